@@ -1,0 +1,1 @@
+//! Subjects shared by the benchmarks.

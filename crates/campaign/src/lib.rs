@@ -1,0 +1,1 @@
+//! Coverage experiments that compare test generators.

@@ -1,0 +1,1 @@
+//! Runs a project's tests and records what each one covers.

@@ -1,0 +1,1 @@
+//! The spectrum of a test run, with bit kernels and ranks.

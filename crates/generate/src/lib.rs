@@ -1,0 +1,1 @@
+//! Seeded input generators, and drivers for test generators.

@@ -1,0 +1,1 @@
+//! Ranks the lines most likely to blame for failing tests.

@@ -1,0 +1,1 @@
+//! Reads, compares and produces mutation reports.

@@ -1,0 +1,1 @@
+//! Child processes with time limits, process groups and Ctrl-C.
