@@ -1,0 +1,31 @@
+//! Writes a file whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+/// Replaces `path` with what `write` produces, creating its folder if needed.
+///
+/// A failure, a full disk or a kill at any moment leaves the earlier file as it was.
+pub fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    // Renaming would replace a link, a pipe or /dev/null instead of writing to it.
+    if path.metadata().is_ok_and(|existing| !existing.is_file()) {
+        return write(&mut File::create(path)?);
+    }
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    fs::create_dir_all(folder)?;
+
+    // `create_new` gives the usual permissions, where a temporary file would be private.
+    let mut draft = tempfile::Builder::new()
+        .prefix(".testsift-")
+        .make_in(folder, |draft| File::create_new(draft))?;
+    let mut buffered = BufWriter::with_capacity(1 << 16, draft.as_file_mut());
+    write(&mut buffered)?;
+    buffered.into_inner()?.sync_data()?;
+    draft.persist(&path)?;
+    Ok(())
+}
