@@ -1,1 +1,5 @@
-fn main(){}
+//! The `testsift` program.
+
+fn main() -> std::process::ExitCode {
+    testsift::run()
+}

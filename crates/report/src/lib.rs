@@ -1,1 +1,17 @@
-//! Tables, plots and pages from plain values.
+//! Tables, plots and pages, from plain values.
+//!
+//! A [`Table`] becomes aligned text or CSV. Users' text stays text in each of them.
+//!
+//! ```
+//! use testsift_report::Table;
+//!
+//! let mut table = Table::new(["Test", "Seconds"]);
+//! table.push(["=parses", "-0.5"]);
+//! assert_eq!(table.to_csv(), "Test,Seconds\n'=parses,-0.5\n");
+//! ```
+
+mod escape;
+mod table;
+
+pub use escape::{spreadsheet_text, terminal_text};
+pub use table::Table;

@@ -1,0 +1,5 @@
+//! `testsift mutation` as a program of its own.
+
+fn main() -> std::process::ExitCode {
+    testsift::run_task("mutation")
+}

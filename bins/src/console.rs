@@ -1,0 +1,87 @@
+//! Progress, notes, warnings and errors, all on standard error.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressStyle};
+use testsift_core::Progress;
+use testsift_report::terminal_text;
+
+/// Standard error. Hand it to a library as its [`Progress`]; the bar shows only on a terminal.
+#[derive(Debug)]
+pub(crate) struct Console {
+    quiet: bool,
+    bar: Mutex<ProgressBar>,
+}
+
+impl Console {
+    pub(crate) fn new(quiet: bool) -> Self {
+        Self {
+            quiet,
+            bar: Mutex::new(ProgressBar::hidden()),
+        }
+    }
+
+    pub(crate) fn note(&self, message: impl Display) {
+        if !self.quiet {
+            self.say("note", AnsiColor::Cyan, message);
+        }
+    }
+
+    pub(crate) fn warn(&self, message: impl Display) {
+        self.say("warning", AnsiColor::Yellow, message);
+    }
+
+    pub(crate) fn error(&self, message: impl Display) {
+        self.say("error", AnsiColor::Red, message);
+    }
+
+    pub(crate) fn clear_progress(&self) {
+        std::mem::replace(&mut *self.bar(), ProgressBar::hidden()).finish_and_clear();
+    }
+
+    fn say(&self, label: &str, colour: AnsiColor, message: impl Display) {
+        let style = Style::new().bold().fg_color(Some(colour.into()));
+        let message = message.to_string();
+        // With standard error closed, there is nowhere left to complain.
+        let _ = self.bar().suspend(|| {
+            writeln!(
+                anstream::stderr(),
+                "{style}{label}:{style:#} {}",
+                terminal_text(message.trim_end())
+            )
+        });
+    }
+
+    fn bar(&self) -> MutexGuard<'_, ProgressBar> {
+        self.bar.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Progress for Console {
+    fn begin(&self, stage: &str, total: Option<u64>) {
+        self.clear_progress();
+        let (bar, template) = match total {
+            Some(total) => (
+                ProgressBar::new(total),
+                "{msg} [{bar:30}] {pos}/{len}, {eta} left",
+            ),
+            None => (ProgressBar::new_spinner(), "{msg} {spinner} {elapsed}"),
+        };
+        if self.quiet || bar.is_hidden() {
+            return;
+        }
+        let style = ProgressStyle::with_template(template).expect("the templates are valid");
+        bar.set_style(style.progress_chars("=> "));
+        bar.set_message(terminal_text(stage).into_owned());
+        bar.enable_steady_tick(Duration::from_millis(120));
+        *self.bar() = bar;
+    }
+
+    fn advance(&self, steps: u64) {
+        self.bar().inc(steps);
+    }
+}

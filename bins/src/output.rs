@@ -1,0 +1,93 @@
+//! Results, on standard output or in a file.
+
+use std::io::{self, BufWriter, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anstream::AutoStream;
+use serde::Serialize;
+use testsift_coverage::write_atomically;
+use testsift_report::Table;
+
+use crate::console::Console;
+use crate::exit::Failure;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    #[default]
+    Table,
+    Json,
+    Csv,
+}
+
+/// `--format` and `--output`.
+#[derive(Debug, clap::Args)]
+pub(crate) struct OutputArgs {
+    /// How to write the result
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub(crate) format: Format,
+
+    /// Write the result to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub(crate) output: Option<PathBuf>,
+}
+
+impl OutputArgs {
+    /// Shows `table` as text or CSV, or `json` as JSON.
+    pub(crate) fn show(
+        &self,
+        console: &Console,
+        table: &Table,
+        json: &impl Serialize,
+    ) -> Result<(), Failure> {
+        emit(self.output.as_deref(), console, |output| {
+            match self.format {
+                Format::Table => write!(output, "{table}"),
+                Format::Csv => table.write_csv(output),
+                Format::Json => write_json(output, json),
+            }
+        })
+    }
+}
+
+/// Runs `write` on a file, atomically, or on standard output, which keeps colours only on a terminal.
+pub(crate) fn emit(
+    file: Option<&Path>,
+    console: &Console,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Failure> {
+    console.clear_progress();
+    match file.filter(|file| *file != Path::new("-")) {
+        Some(file) => write_file(file, write),
+        None => {
+            let mut output =
+                BufWriter::with_capacity(1 << 16, AutoStream::auto(io::stdout().lock()));
+            write(&mut output)
+                .and_then(|()| output.flush())
+                .map_err(|cause| Failure::io(Path::new("standard output"), cause))
+        }
+    }
+}
+
+/// Writes a file atomically, creating its folder if needed.
+pub(crate) fn write_file(
+    file: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Failure> {
+    write_atomically(file, write).map_err(|cause| Failure::io(file, cause))
+}
+
+pub(crate) fn write_json(output: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *output, value)?;
+    writeln!(output)
+}
+
+/// Applies `--jobs` to the kernels' threads.
+pub(crate) fn limit_threads(jobs: Option<NonZeroUsize>) {
+    if let Some(jobs) = jobs {
+        // This fails only if threads are already running, and the result is the same either way.
+        let _ = rayon::ThreadPoolBuilder::new()
+            .num_threads(jobs.get())
+            .build_global();
+    }
+}

@@ -1,0 +1,1 @@
+//! `testsift campaign`.

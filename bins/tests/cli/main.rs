@@ -1,0 +1,15 @@
+//! Runs the `testsift` program as its users do.
+
+mod campaign;
+mod cases;
+mod collect;
+mod collect_jvm;
+mod collect_languages;
+mod coverage;
+mod generate_tests;
+mod localize;
+mod mutation;
+mod page;
+mod prioritize;
+mod program;
+mod select;
