@@ -1,0 +1,8 @@
+# shellcheck shell=bash
+# The test generators: Pynguin with coverage.py, and the Java 8 that EvoSuite 1.0.6 needs.
+
+conda_install java8 'openjdk=8'
+export TESTSIFT_JAVA8=$TESTSIFT_TOOLS/java8
+
+venv_install pynguin python3 pynguin==0.48.0 coverage pytest
+export TESTSIFT_PYNGUIN_PYTHON=$TESTSIFT_TOOLS/pynguin/bin/python
