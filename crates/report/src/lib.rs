@@ -1,1 +1,3 @@
 //! Tables, plots and pages from plain values.
+
+pub mod plot;

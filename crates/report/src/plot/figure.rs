@@ -1,0 +1,154 @@
+//! Panels in a grid, under one title and above one legend.
+
+use std::ops::RangeInclusive;
+
+use super::legend::Legend;
+use super::lettering::{LARGE, Label};
+use super::scene::{Rect, Scene};
+use super::{BoxPlot, ImageFormat, LinePlot, PlotError, image};
+
+pub(super) const SIDES: RangeInclusive<u32> = 160..=5000;
+const MARGIN: f64 = 8.0;
+const TITLE_HEIGHT: f64 = 30.0;
+
+/// One plot of a [`Figure`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Panel {
+    /// Lines over a numeric axis.
+    Lines(LinePlot),
+    /// Distributions by category.
+    Boxes(BoxPlot),
+}
+
+impl From<LinePlot> for Panel {
+    fn from(plot: LinePlot) -> Self {
+        Self::Lines(plot)
+    }
+}
+
+impl From<BoxPlot> for Panel {
+    fn from(plot: BoxPlot) -> Self {
+        Self::Boxes(plot)
+    }
+}
+
+/// A whole picture.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Figure {
+    panels: Vec<Panel>,
+    columns: usize,
+    title: String,
+    size: Option<(u32, u32)>,
+}
+
+impl Figure {
+    /// A figure of one panel.
+    pub fn new(panel: impl Into<Panel>) -> Self {
+        Self::grid([panel], 1)
+    }
+
+    /// A figure of several panels, in rows of `columns`.
+    pub fn grid(panels: impl IntoIterator<Item = impl Into<Panel>>, columns: usize) -> Self {
+        let panels: Vec<Panel> = panels.into_iter().map(Into::into).collect();
+        let columns = columns.min(panels.len()).max(1);
+        Self {
+            panels,
+            columns,
+            title: String::new(),
+            size: None,
+        }
+    }
+
+    /// Sets the heading above all panels.
+    pub fn title(self, title: impl Into<String>) -> Self {
+        Self {
+            title: title.into(),
+            ..self
+        }
+    }
+
+    /// Sets the size in pixels, which otherwise grows with the panels and their categories.
+    pub fn size(self, width: u32, height: u32) -> Self {
+        Self {
+            size: Some((width, height)),
+            ..self
+        }
+    }
+
+    /// The bytes of the image file.
+    pub fn render(&self, format: ImageFormat) -> Result<Vec<u8>, PlotError> {
+        let (width, height) = self.size.unwrap_or_else(|| self.natural_size());
+        if !SIDES.contains(&width) || !SIDES.contains(&height) {
+            return Err(PlotError::Size(width, height));
+        }
+        let scene = self
+            .lay_out(width.into(), height.into())
+            .ok_or(PlotError::Crowded(width, height))?;
+        match format {
+            ImageFormat::Png => image::png(&scene, (width, height)),
+            ImageFormat::Svg => image::svg(&scene, (width, height)),
+        }
+    }
+
+    fn rows(&self) -> usize {
+        self.panels.len().div_ceil(self.columns).max(1)
+    }
+
+    fn natural_size(&self) -> (u32, u32) {
+        let widths = self.panels.iter().map(|panel| match panel {
+            Panel::Lines(_) => 0,
+            Panel::Boxes(plot) => plot.natural_width(),
+        });
+        let width = (widths.fold(480, usize::max) * self.columns).max(800);
+        let height = (340 * self.rows() + 80).max(if self.columns == 1 { 520 } else { 0 });
+        let limit = |side: usize| side.min(*SIDES.end() as usize) as u32;
+        (limit(width), limit(height))
+    }
+
+    fn lay_out(&self, width: f64, height: f64) -> Option<Scene> {
+        let mut scene = Scene::default();
+        let mut area = Rect {
+            left: MARGIN,
+            top: MARGIN,
+            right: width - MARGIN,
+            bottom: height - MARGIN,
+        };
+        if !self.title.is_empty() {
+            let title = Label::new(&self.title, LARGE, area.width());
+            scene
+                .labels
+                .push(title.at((width / 2.0, area.top + TITLE_HEIGHT / 2.0)));
+            area.top += TITLE_HEIGHT;
+        }
+        let mut legend = Legend::default();
+        let looks: Vec<_> = self
+            .panels
+            .iter()
+            .map(|panel| match panel {
+                Panel::Lines(plot) => plot.looks(&mut legend),
+                Panel::Boxes(plot) => plot.looks(&mut legend),
+            })
+            .collect();
+        let area = legend.draw(&mut scene, area);
+
+        let cell_width = area.width() / self.columns as f64;
+        let cell_height = area.height() / self.rows() as f64;
+        for (index, (panel, looks)) in self.panels.iter().zip(looks).enumerate() {
+            let left = area.left + (index % self.columns) as f64 * cell_width;
+            let top = area.top + (index / self.columns) as f64 * cell_height;
+            let cell = Rect {
+                left,
+                top,
+                right: left + cell_width,
+                bottom: top + cell_height,
+            };
+            match panel {
+                Panel::Lines(plot) => plot.draw(&mut scene, cell, &looks)?,
+                Panel::Boxes(plot) => plot.draw(&mut scene, cell, &looks)?,
+            }
+        }
+        Some(scene)
+    }
+}
