@@ -93,7 +93,7 @@ impl BoxPlot {
 
     pub(super) fn draw(&self, scene: &mut Scene, area: Rect, looks: &[Look]) -> Option<()> {
         let samples = self.series.iter().flat_map(|(_, samples)| samples);
-        let values = samples.flat_map(|sample| sample.sorted.iter().copied());
+        let values = samples.flat_map(|sample| sample.values.iter().copied());
         let frame = self.axes.draw(
             scene,
             area,
@@ -104,7 +104,7 @@ impl BoxPlot {
         for (place, ((_, samples), look)) in self.series.iter().zip(looks).enumerate() {
             let offset = (place as f64 + 0.5 - self.series.len() as f64 / 2.0) * slot;
             for (category, sample) in samples.iter().enumerate() {
-                if sample.sorted.is_empty() {
+                if sample.values.is_empty() {
                     continue;
                 }
                 let x = frame.x(category as f64 + 0.5) + offset;
@@ -127,27 +127,21 @@ impl BoxPlot {
 
 #[derive(Clone, Debug)]
 pub(super) struct Distribution {
-    sorted: Vec<f64>,
+    values: Vec<f64>,
 }
 
 impl Distribution {
     pub(super) fn new(sample: &[f64]) -> Self {
-        let mut sorted: Vec<f64> = sample
+        let values = sample
             .iter()
             .copied()
             .filter(|&value| is_drawable(value))
             .collect();
-        sorted.sort_by(f64::total_cmp);
-        Self { sorted }
+        Self { values }
     }
 
     fn quantile(&self, share: f64) -> f64 {
-        let position = share * (self.sorted.len() - 1) as f64;
-        let (below, above) = (
-            self.sorted[position as usize],
-            self.sorted[position.ceil() as usize],
-        );
-        below + (above - below) * position.fract()
+        testsift_stats::quantile(&self.values, share).unwrap_or_default()
     }
 
     /// The lower whisker, the three quartiles and the upper whisker of a sample that has values.
@@ -155,7 +149,7 @@ impl Distribution {
         let [first, median, third] = [0.25, 0.5, 0.75].map(|share| self.quantile(share));
         let reach = 1.5 * (third - first);
         let inside = self
-            .sorted
+            .values
             .iter()
             .copied()
             .filter(|value| (first - reach..=third + reach).contains(value));
@@ -169,13 +163,13 @@ impl Distribution {
     }
 
     fn mean(&self) -> f64 {
-        self.sorted.iter().sum::<f64>() / self.sorted.len() as f64
+        self.values.iter().sum::<f64>() / self.values.len() as f64
     }
 
     /// Evenly spaced values, each with its density as a share of the peak. Empty without spread.
     fn density(&self) -> Vec<(f64, f64)> {
-        let (count, mean) = (self.sorted.len() as f64, self.mean());
-        let squares: f64 = self.sorted.iter().map(|value| (value - mean).powi(2)).sum();
+        let (count, mean) = (self.values.len() as f64, self.mean());
+        let squares: f64 = self.values.iter().map(|value| (value - mean).powi(2)).sum();
         let bandwidth = (squares / (count - 1.0)).sqrt() * count.powf(-0.2);
         let (low, high) = (self.quantile(0.0), self.quantile(1.0));
         if low == high || !bandwidth.is_normal() {
@@ -184,7 +178,7 @@ impl Distribution {
         let kernel = |distance: f64| (-0.5 * (distance / bandwidth).powi(2)).exp();
         let curve: Vec<(f64, f64)> = (0..=VIOLIN_POINTS)
             .map(|step| low + (high - low) * f64::from(step) / f64::from(VIOLIN_POINTS))
-            .map(|at| (at, self.sorted.iter().map(|value| kernel(value - at)).sum()))
+            .map(|at| (at, self.values.iter().map(|value| kernel(value - at)).sum()))
             .collect();
         let peak = curve
             .iter()
@@ -235,7 +229,7 @@ impl Column<'_> {
         scene.stroke(outline, 1.3, paint);
         // In the series' colour, which a box without height would otherwise not show.
         scene.stroke([(left, median), (right, median)], 2.6, paint);
-        for &value in &sample.sorted {
+        for &value in &sample.values {
             if value < numbers[0] || value > numbers[4] {
                 scene.disc((x, frame.y(value)), 2.0, paint.faded(0.7));
             }
