@@ -1,6 +1,7 @@
 //! Tables, plots and pages, from plain values.
 //!
-//! A [`Table`] becomes aligned text or CSV. Users' text stays text in each of them.
+//! A [`Table`] becomes aligned text or CSV, and a [`plot::Figure`] a PNG or SVG image.
+//! Users' text stays text in each of them.
 //!
 //! ```
 //! use testsift_report::Table;
@@ -11,6 +12,7 @@
 //! ```
 
 mod escape;
+pub mod plot;
 mod table;
 
 pub use escape::{spreadsheet_text, terminal_text};
