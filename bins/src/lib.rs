@@ -7,6 +7,7 @@ mod console;
 mod coverage;
 mod exit;
 mod generate;
+mod input;
 mod localize;
 mod mutation;
 mod output;

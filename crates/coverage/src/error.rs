@@ -3,6 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use crate::Format;
+
 /// A file could not be read or written.
 #[derive(Debug, thiserror::Error)]
 #[error("{}{}: {kind}", path.display(), line.map(|line| format!(":{line}")).unwrap_or_default())]
@@ -26,6 +28,50 @@ pub enum ErrorKind {
     /// The content breaks the rules of its format.
     #[error("{0}")]
     Malformed(String),
+    /// The file stops before its format lets it.
+    #[error("the file is cut short: {0}")]
+    Truncated(String),
+    /// The file holds nothing.
+    #[error("the file is empty")]
+    Empty,
+    /// The content is in no format that we know.
+    #[error("not coverage or a test report in any format that testsift reads")]
+    Unrecognized,
+    /// The format is known, and has no reader. The message says what to use instead.
+    #[error("{0}")]
+    Unsupported(&'static str),
+    /// The file covers a whole run, where each test's coverage is needed.
+    #[error("this {} covers a whole run, and does not say what each test covered. {}", .0.title(), .0.per_test_advice())]
+    NotPerTest(Format),
+    /// The file is of a known format that does not hold what was asked for.
+    #[error("this is {} {}, not {wanted}", found.article(), found.title())]
+    WrongFormat {
+        /// The file's format.
+        found: Format,
+        /// What was needed.
+        wanted: &'static str,
+    },
+    /// A test report names none of the tests in the coverage.
+    #[error(
+        "none of the tests named here is in the coverage: this has {reported:?} where the coverage has {covered:?}"
+    )]
+    NoMatchingTest {
+        /// A name from the report.
+        reported: String,
+        /// A name from the coverage.
+        covered: String,
+    },
+    /// The file is past one of the limits.
+    #[error("past the limit of {limit} {what}")]
+    TooLarge {
+        /// What there is too much of.
+        what: &'static str,
+        /// The most that is accepted.
+        limit: u64,
+    },
+    /// The format cannot hold the spectrum.
+    #[error("{0}")]
+    Unwritable(String),
 }
 
 impl Error {
@@ -34,6 +80,13 @@ impl Error {
             path: path.into(),
             line: None,
             kind: kind.into(),
+        }
+    }
+
+    pub(crate) fn at_line(self, line: u64) -> Self {
+        Self {
+            line: Some(line),
+            ..self
         }
     }
 }

@@ -1,0 +1,168 @@
+//! A folder with a coverage file for each test, or a subfolder of them for each test.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use testsift_core::{Outcome, Test};
+
+use super::line_matrix::LineMatrix;
+use crate::detect::detect;
+use crate::format::Content;
+use crate::run::cobertura;
+use crate::{Error, ErrorKind, Format, RunCoverage, read};
+
+/// How many tests' files are held in memory at once.
+const BATCH: usize = 32;
+
+/// What a folder holds, in the natural order of its names.
+#[derive(Default)]
+pub(crate) struct Listing {
+    /// Each test's name and files.
+    pub(crate) tests: Vec<(String, Vec<(PathBuf, Format)>)>,
+    pub(crate) reports: Vec<(PathBuf, Format)>,
+    pub(crate) matrices: Vec<PathBuf>,
+    pub(crate) ignored: Vec<PathBuf>,
+    /// Why the first of the files that look like coverage cannot be read.
+    pub(crate) refusal: Option<Error>,
+}
+
+/// The visible entries of a folder, in natural order.
+pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let entries =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut entries: Vec<PathBuf> = entries.map_err(|cause| Error::new(folder, cause))?;
+    entries.retain(|path| {
+        path.file_name()
+            .is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
+    });
+    entries.sort_by(|one, other| {
+        natord::compare(&one.to_string_lossy(), &other.to_string_lossy())
+            .then_with(|| one.cmp(other))
+    });
+    Ok(entries)
+}
+
+impl Listing {
+    pub(crate) fn of(folder: &Path, format: Option<Format>) -> Result<Self, Error> {
+        let mut listing = Self::default();
+        let (subfolders, files): (Vec<_>, Vec<_>) =
+            entries(folder)?.into_iter().partition(|path| path.is_dir());
+        for file in files {
+            if let Some(format) = listing.sort_in(&file, format)? {
+                listing.tests.push((test_name(&file), vec![(file, format)]));
+            }
+        }
+        if listing.tests.is_empty() {
+            for subfolder in subfolders {
+                let mut files = Vec::new();
+                for file in entries(&subfolder)?
+                    .into_iter()
+                    .filter(|path| path.is_file())
+                {
+                    files.extend(listing.sort_in(&file, format)?.map(|format| (file, format)));
+                }
+                if !files.is_empty() {
+                    listing.tests.push((
+                        subfolder
+                            .file_name()
+                            .unwrap_or_default()
+                            .display()
+                            .to_string(),
+                        files,
+                    ));
+                }
+            }
+        }
+        Ok(listing)
+    }
+
+    /// Gives the format of a test's coverage file, and files anything else away.
+    fn sort_in(&mut self, file: &Path, wanted: Option<Format>) -> Result<Option<Format>, Error> {
+        match detect(file) {
+            Ok(format) => match format.content() {
+                Content::Lines if wanted.is_none_or(|wanted| wanted == format) => {
+                    return Ok(Some(format));
+                }
+                Content::Lines => self.ignored.push(file.to_owned()),
+                Content::Outcomes => self.reports.push((file.to_owned(), format)),
+                Content::Matrix => self.matrices.push(file.to_owned()),
+            },
+            Err(
+                error @ Error {
+                    kind: ErrorKind::Io(_),
+                    ..
+                },
+            ) => return Err(error),
+            Err(error) => {
+                self.ignored.push(file.to_owned());
+                if matches!(error.kind, ErrorKind::Unsupported(_)) {
+                    self.refusal.get_or_insert(error);
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    pub(crate) fn read(&self, folder: &Path) -> Result<LineMatrix, Error> {
+        let mut matrix = LineMatrix::default();
+        for batch in self.tests.chunks(BATCH) {
+            let runs: Vec<_> = batch
+                .par_iter()
+                .map(|(name, files)| read_test(name, files))
+                .collect();
+            for run in runs {
+                let (test, run) = run?;
+                matrix.is_per_test |= test.outcome != Outcome::Unknown;
+                let added = matrix
+                    .push_test(test)
+                    .and_then(|test| matrix.add_run(test, run));
+                added.map_err(|kind| Error::new(folder, kind))?;
+            }
+        }
+        Ok(matrix)
+    }
+}
+
+fn read_test(name: &str, files: &[(PathBuf, Format)]) -> Result<(Test, RunCoverage), Error> {
+    let mut test = Test::new(name, Outcome::Unknown);
+    let mut whole = RunCoverage::default();
+    for (path, format) in files {
+        let run = if *format == Format::Cobertura {
+            let (run, result) = cobertura::read(path)?;
+            if let Some(result) = result {
+                test.outcome = if result.failed || test.failed() {
+                    Outcome::Failed
+                } else {
+                    Outcome::Passed
+                };
+                test.name = result.name.unwrap_or(test.name);
+            }
+            run
+        } else {
+            read::one_test(path, *format)?
+        };
+        whole.unite(run).map_err(|kind| Error::new(path, kind))?;
+    }
+    Ok((test, whole))
+}
+
+/// The file's name without the extensions that coverage files have. Other dots are the test's.
+fn test_name(file: &Path) -> String {
+    const EXTENSIONS: [&str; 13] = [
+        "gz", "xml", "json", "jsonl", "gcov", "info", "lcov", "out", "cov", "coverage", "sqlite",
+        "db", "txt",
+    ];
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let mut stem = &*name;
+    for extension in EXTENSIONS {
+        match stem.rsplit_once('.') {
+            Some((shorter, found)) if found.eq_ignore_ascii_case(extension) => stem = shorter,
+            _ => continue,
+        }
+        if !["gz", "json"].contains(&extension) {
+            break;
+        }
+    }
+    stem.to_owned()
+}

@@ -1,0 +1,66 @@
+//! What a user should know about an input that was read all the same.
+
+use std::fmt;
+use std::path::PathBuf;
+
+/// How many names a message lists.
+const SHOWN: usize = 3;
+
+/// Something doubtful about an input or an output. It displays as a sentence for the user.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Warning {
+    /// The coverage does not say which tests failed, and no report was given.
+    NoOutcomes,
+    /// These tests have coverage, and the report does not name them.
+    TestsWithoutOutcome(Vec<String>),
+    /// These tests are in the report and have no coverage.
+    TestsWithoutCoverage {
+        /// Their names, those that failed first.
+        tests: Vec<String>,
+        /// How many of them failed.
+        failing: usize,
+    },
+    /// These files of a folder hold no coverage.
+    FilesIgnored(Vec<PathBuf>),
+    /// These files were in the folder before it was written, and will be read along with the new ones.
+    OlderFilesKept(Vec<PathBuf>),
+    /// No line has two tests, which is what coverage.py's `sysmon` core makes of contexts.
+    FirstTestOnly,
+    /// This many skipped tests were not written, as the format has no word for them.
+    SkippedTestsDropped(usize),
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let displayed = |files: &[PathBuf]| some_of(files.iter().map(|file| file.display()));
+        match self {
+            Self::NoOutcomes => f.write_str("the coverage does not say which tests failed"),
+            Self::TestsWithoutOutcome(tests) => write!(f, "tests with coverage but no outcome: {}", some_of(tests.iter())),
+            Self::TestsWithoutCoverage { tests, failing } => {
+                write!(f, "tests with an outcome but no coverage ({failing} failing): {}", some_of(tests.iter()))
+            }
+            Self::FilesIgnored(files) => write!(f, "files that hold no coverage were ignored: {}", displayed(files)),
+            Self::OlderFilesKept(files) => write!(f, "older files in the folder will be read as tests too: {}", displayed(files)),
+            Self::FirstTestOnly => f.write_str(
+                "no line is covered by two tests. From Python 3.14, coverage.py credits a line to its \
+                 first test alone; measure again with COVERAGE_CORE=ctrace",
+            ),
+            Self::SkippedTestsDropped(count) => write!(f, "skipped tests were left out ({count}): the format has only pass and fail"),
+        }
+    }
+}
+
+fn some_of(names: impl ExactSizeIterator<Item = impl ToString>) -> String {
+    let more = names.len().saturating_sub(SHOWN);
+    let shown = names
+        .take(SHOWN)
+        .map(|name| name.to_string())
+        .collect::<Vec<_>>()
+        .join(", ");
+    if more == 0 {
+        shown
+    } else {
+        format!("{shown} and {more} more")
+    }
+}
