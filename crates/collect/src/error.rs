@@ -1,0 +1,107 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+use testsift_process::Finished;
+
+/// How many of a tool's last lines an error shows.
+const SHOWN_LINES: usize = 40;
+
+/// Why no spectrum could be collected. A failing test is no error.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Nothing in the folder points to a supported framework.
+    #[error(
+        "no test framework was recognised in {}: name one with --framework ({}), or give the test command after `--`",
+        root.display(),
+        crate::frameworks().collect::<Vec<_>>().join(", ")
+    )]
+    NoFramework {
+        /// The project's folder.
+        root: PathBuf,
+    },
+    /// The options make no sense, alone or for this framework.
+    #[error("{0}")]
+    Usage(String),
+    /// A program or package that the framework needs is not installed.
+    #[error("{tool} was not found: {advice}")]
+    ToolMissing {
+        /// What is missing.
+        tool: String,
+        /// How to get it.
+        advice: String,
+    },
+    /// The project or its tests do not compile or load.
+    #[error("the tests could not be built. {tool} said:\n{output}")]
+    BuildFailed {
+        /// The build tool.
+        tool: String,
+        /// The end of its output.
+        output: String,
+    },
+    /// The runner stopped for a reason that is no test's failure.
+    #[error("{tool} could not run the tests:\n{output}")]
+    RunnerFailed {
+        /// The test runner.
+        tool: String,
+        /// The end of its output, or what was wrong with its results.
+        output: String,
+    },
+    /// No test ran.
+    #[error("{framework} ran no tests in {}: check the folder, and any filter after `--`", root.display())]
+    NoTests {
+        /// The framework's name.
+        framework: &'static str,
+        /// The project's folder.
+        root: PathBuf,
+    },
+    /// Another run holds the project's working folder.
+    #[error("another testsift is running the tests of {}: wait for it to end", root.display())]
+    Busy {
+        /// The project's folder.
+        root: PathBuf,
+    },
+    /// A file or folder could not be read or written.
+    #[error("{}: {source}", path.display())]
+    Io {
+        /// The file or folder.
+        path: PathBuf,
+        /// The system's reason.
+        source: io::Error,
+    },
+    /// A program could not be started.
+    #[error(transparent)]
+    Process(testsift_process::Error),
+    /// The user asked to stop.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl Error {
+    /// For `map_err`.
+    pub(crate) fn io(path: impl AsRef<Path>) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::Io { path: path.as_ref().to_owned(), source }
+    }
+
+    pub(crate) fn build_failed(tool: &str, build: &Finished) -> Self {
+        Self::BuildFailed { tool: tool.to_owned(), output: build.tail(SHOWN_LINES) }
+    }
+
+    pub(crate) fn runner_failed(tool: &str, run: &Finished) -> Self {
+        let output = format!("{}\nIt {}.", run.tail(SHOWN_LINES), run.ending);
+        Self::RunnerFailed { tool: tool.to_owned(), output: output.trim_start().to_owned() }
+    }
+}
+
+impl From<testsift_process::Error> for Error {
+    fn from(error: testsift_process::Error) -> Self {
+        match error {
+            testsift_process::Error::Interrupted => Self::Interrupted,
+            testsift_process::Error::NotFound { program } => Self::ToolMissing {
+                tool: format!("`{program}`"),
+                advice: "install it, or put it on the PATH".to_owned(),
+            },
+            other => Self::Process(other),
+        }
+    }
+}

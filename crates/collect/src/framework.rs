@@ -1,0 +1,70 @@
+//! The trait behind which every test framework sits, and the choice among them.
+
+use std::path::Path;
+
+use crate::session::Session;
+use crate::{Error, Options, scope};
+
+/// Detection takes the first that fits.
+const FRAMEWORKS: &[&dyn Framework] = &[
+    // One line each.
+];
+
+pub(crate) trait Framework: Sync {
+    /// What `--framework` takes, and the name of its folder in `.testsift/`.
+    fn name(&self) -> &'static str;
+
+    /// Whether the files in `root` point to this framework.
+    fn detects(&self, root: &Path) -> bool;
+
+    /// Whether the user's words are a whole command of this framework, such as `cargo test`.
+    fn owns_command(&self, words: &[String]) -> bool;
+
+    /// Whether a project-relative path holds tests. It is also asked about include globs.
+    fn is_test_code(&self, path: &str) -> bool {
+        scope::in_test_folder(path)
+    }
+
+    /// Builds the tests, runs those of `session.selection()`, and records each in the order run.
+    /// It is called again, with a narrower selection, for each round of reruns.
+    fn run(&self, session: &Session<'_>) -> Result<(), Error>;
+}
+
+/// The names of the supported frameworks.
+pub fn frameworks() -> impl Iterator<Item = &'static str> {
+    FRAMEWORKS.iter().map(|framework| framework.name())
+}
+
+/// The name of the framework that [`collect`](crate::collect) would use.
+pub fn detect(options: &Options) -> Result<&'static str, Error> {
+    Ok(choose(options, &mut Vec::new())?.name())
+}
+
+pub(crate) fn choose(options: &Options, warnings: &mut Vec<String>) -> Result<&'static dyn Framework, Error> {
+    let all = || FRAMEWORKS.iter().copied();
+    if let Some(name) = &options.framework {
+        return all().find(|framework| framework.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let known = frameworks().collect::<Vec<_>>().join(", ");
+            Error::Usage(format!("`{name}` is no framework that testsift knows: choose from {known}"))
+        });
+    }
+    let owns_command = |framework: &&dyn Framework| !options.command.is_empty() && framework.owns_command(&options.command);
+    let detects = |framework: &&dyn Framework| framework.detects(&options.root);
+    // `npm test` belongs to several frameworks, so the project's files still have a say.
+    if let Some(framework) = all().filter(owns_command).find(detects).or_else(|| all().find(owns_command)) {
+        return Ok(framework);
+    }
+    let mut detected = all().filter(detects);
+    let chosen = detected.next().ok_or_else(|| Error::NoFramework { root: options.root.clone() })?;
+    if let Some(other) = detected.next() {
+        let (chosen, other) = (chosen.name(), other.name());
+        warnings.push(format!("ran the {chosen} tests; for the {other} tests, pass --framework {other}"));
+    }
+    Ok(chosen)
+}
+
+/// A program's name without its folder or a Windows extension: `./venv/bin/pytest` gives `pytest`.
+pub(crate) fn program_name(word: &str) -> &str {
+    let name = word.rsplit(['/', '\\']).next().unwrap_or(word);
+    [".exe", ".cmd", ".bat"].iter().find_map(|extension| name.strip_suffix(extension)).unwrap_or(name)
+}

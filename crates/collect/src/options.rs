@@ -1,0 +1,67 @@
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::Shard;
+
+/// What to run and what to record. Start from [`Options::new`], then set fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The project's folder.
+    pub root: PathBuf,
+    /// One of [`frameworks`](crate::frameworks). By default it is recognised from `command`, then
+    /// from the project's files.
+    pub framework: Option<String>,
+    /// The user's test command (`pytest -k parser`), or only arguments for it (`-k parser`).
+    pub command: Vec<String>,
+    /// Variables to set for the build and the tests, beside those inherited.
+    pub environment: Vec<(String, String)>,
+    /// A test that runs for longer is stopped and counts as failed.
+    pub time_limit: Duration,
+    /// How many tests may run side by side. By default, as many as the framework itself would run.
+    pub jobs: Option<NonZeroUsize>,
+    /// Runs only this share of the tests.
+    pub shard: Option<Shard>,
+    /// How often to run a failing test again. One that then passes is flaky, and is set aside.
+    pub reruns: u32,
+    /// Globs, as in `.gitignore`. If there are any, only files that match one are measured. A glob
+    /// that itself names test code or a dependency, such as `tests/**`, brings that code in.
+    pub include: Vec<String>,
+    /// Globs of files that are not measured.
+    pub exclude: Vec<String>,
+    /// Runs only the tests of these names.
+    pub only: Option<Vec<String>>,
+    /// Leaves out the tests of these names.
+    pub skip: Vec<String>,
+    /// Runs one test at a time in this order, as far as the framework allows. Tests that are not
+    /// named are new, and run first.
+    pub order: Option<Vec<String>>,
+    /// Without coverage, the spectrum has outcomes and durations but no elements.
+    pub coverage: bool,
+}
+
+impl Options {
+    /// The default of [`time_limit`](Self::time_limit).
+    pub const TIME_LIMIT: Duration = Duration::from_secs(60);
+
+    /// Runs all tests of the project in `root`, with coverage.
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        Self {
+            root: root.into(),
+            framework: None,
+            command: Vec::new(),
+            environment: Vec::new(),
+            time_limit: Self::TIME_LIMIT,
+            jobs: None,
+            shard: None,
+            reruns: 0,
+            include: Vec::new(),
+            exclude: Vec::new(),
+            only: None,
+            skip: Vec::new(),
+            order: None,
+            coverage: true,
+        }
+    }
+}
