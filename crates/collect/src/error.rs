@@ -80,16 +80,25 @@ pub enum Error {
 impl Error {
     /// For `map_err`.
     pub(crate) fn io(path: impl AsRef<Path>) -> impl FnOnce(io::Error) -> Self {
-        move |source| Self::Io { path: path.as_ref().to_owned(), source }
+        move |source| Self::Io {
+            path: path.as_ref().to_owned(),
+            source,
+        }
     }
 
     pub(crate) fn build_failed(tool: &str, build: &Finished) -> Self {
-        Self::BuildFailed { tool: tool.to_owned(), output: build.tail(SHOWN_LINES) }
+        Self::BuildFailed {
+            tool: tool.to_owned(),
+            output: build.tail(SHOWN_LINES),
+        }
     }
 
     pub(crate) fn runner_failed(tool: &str, run: &Finished) -> Self {
         let output = format!("{}\nIt {}.", run.tail(SHOWN_LINES), run.ending);
-        Self::RunnerFailed { tool: tool.to_owned(), output: output.trim_start().to_owned() }
+        Self::RunnerFailed {
+            tool: tool.to_owned(),
+            output: output.trim_start().to_owned(),
+        }
     }
 }
 

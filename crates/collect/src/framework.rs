@@ -40,25 +40,42 @@ pub fn detect(options: &Options) -> Result<&'static str, Error> {
     Ok(choose(options, &mut Vec::new())?.name())
 }
 
-pub(crate) fn choose(options: &Options, warnings: &mut Vec<String>) -> Result<&'static dyn Framework, Error> {
+pub(crate) fn choose(
+    options: &Options,
+    warnings: &mut Vec<String>,
+) -> Result<&'static dyn Framework, Error> {
     let all = || FRAMEWORKS.iter().copied();
     if let Some(name) = &options.framework {
-        return all().find(|framework| framework.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let known = frameworks().collect::<Vec<_>>().join(", ");
-            Error::Usage(format!("`{name}` is no framework that testsift knows: choose from {known}"))
-        });
+        return all()
+            .find(|framework| framework.name().eq_ignore_ascii_case(name))
+            .ok_or_else(|| {
+                let known = frameworks().collect::<Vec<_>>().join(", ");
+                Error::Usage(format!(
+                    "`{name}` is no framework that testsift knows: choose from {known}"
+                ))
+            });
     }
-    let owns_command = |framework: &&dyn Framework| !options.command.is_empty() && framework.owns_command(&options.command);
+    let owns_command = |framework: &&dyn Framework| {
+        !options.command.is_empty() && framework.owns_command(&options.command)
+    };
     let detects = |framework: &&dyn Framework| framework.detects(&options.root);
     // `npm test` belongs to several frameworks, so the project's files still have a say.
-    if let Some(framework) = all().filter(owns_command).find(detects).or_else(|| all().find(owns_command)) {
+    if let Some(framework) = all()
+        .filter(owns_command)
+        .find(detects)
+        .or_else(|| all().find(owns_command))
+    {
         return Ok(framework);
     }
     let mut detected = all().filter(detects);
-    let chosen = detected.next().ok_or_else(|| Error::NoFramework { root: options.root.clone() })?;
+    let chosen = detected.next().ok_or_else(|| Error::NoFramework {
+        root: options.root.clone(),
+    })?;
     if let Some(other) = detected.next() {
         let (chosen, other) = (chosen.name(), other.name());
-        warnings.push(format!("ran the {chosen} tests; for the {other} tests, pass --framework {other}"));
+        warnings.push(format!(
+            "ran the {chosen} tests; for the {other} tests, pass --framework {other}"
+        ));
     }
     Ok(chosen)
 }
@@ -66,5 +83,8 @@ pub(crate) fn choose(options: &Options, warnings: &mut Vec<String>) -> Result<&'
 /// A program's name without its folder or a Windows extension: `./venv/bin/pytest` gives `pytest`.
 pub(crate) fn program_name(word: &str) -> &str {
     let name = word.rsplit(['/', '\\']).next().unwrap_or(word);
-    [".exe", ".cmd", ".bat"].iter().find_map(|extension| name.strip_suffix(extension)).unwrap_or(name)
+    [".exe", ".cmd", ".bat"]
+        .iter()
+        .find_map(|extension| name.strip_suffix(extension))
+        .unwrap_or(name)
 }

@@ -1,1 +1,31 @@
 //! Runs a project's tests and records what each one covers.
+//!
+//! [`collect`] takes [`Options`], recognises the project's test framework, and returns a
+//! [`Collection`] with the spectrum. The project's sources and build files are never edited:
+//! working files go into its [`WorkFolder`].
+//!
+//! ```no_run
+//! use testsift_collect::{Options, collect};
+//!
+//! let mut options = Options::new("examples/rust-calendar");
+//! options.reruns = 2;
+//! let collection = collect(&options, &testsift_core::Silent)?;
+//! println!("{} tests fail", collection.spectrum.failing().count());
+//! # Ok::<(), testsift_collect::Error>(())
+//! ```
+
+mod driver;
+mod error;
+mod framework;
+mod options;
+mod scope;
+mod selection;
+mod session;
+mod work_folder;
+
+pub use driver::{Collection, collect};
+pub use error::Error;
+pub use framework::{detect, frameworks};
+pub use options::Options;
+pub use selection::Shard;
+pub use work_folder::WorkFolder;

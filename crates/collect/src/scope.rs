@@ -6,8 +6,15 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use crate::{Error, Options, WorkFolder};
 
-const DEPENDENCY_FOLDERS: [&str; 7] =
-    ["node_modules", "site-packages", "dist-packages", "vendor", "third_party", "_deps", WorkFolder::NAME];
+const DEPENDENCY_FOLDERS: [&str; 7] = [
+    "node_modules",
+    "site-packages",
+    "dist-packages",
+    "vendor",
+    "third_party",
+    "_deps",
+    WorkFolder::NAME,
+];
 const TEST_FOLDERS: [&str; 5] = ["test", "tests", "testdata", "__tests__", "__mocks__"];
 
 /// Whether a project-relative path lies in a folder that usually holds tests.
@@ -39,10 +46,17 @@ impl Scope {
         options: &Options,
         is_test_code: impl Fn(&str) -> bool + Send + Sync + 'static,
     ) -> Result<Self, Error> {
-        let tidy = |globs: &[String]| globs.iter().map(|glob| tidy_glob(glob, &root)).collect::<Vec<_>>();
+        let tidy = |globs: &[String]| {
+            globs
+                .iter()
+                .map(|glob| tidy_glob(glob, &root))
+                .collect::<Vec<_>>()
+        };
         let include = tidy(&options.include);
         let overrides = include.iter().filter(|glob| {
-            [glob.to_string(), format!("{glob}/*")].iter().any(|path| is_test_code(path) || in_dependency_folder(path))
+            [glob.to_string(), format!("{glob}/*")]
+                .iter()
+                .any(|path| is_test_code(path) || in_dependency_folder(path))
         });
         Ok(Self {
             overrides: glob_set(overrides)?,
@@ -92,8 +106,12 @@ impl Scope {
 /// Like `fs::canonicalize`, without the `\\?\` of Windows that many tools reject.
 pub(crate) fn canonical(path: &Path) -> std::io::Result<PathBuf> {
     let resolved = path.canonicalize()?;
-    let plain = resolved.to_str().and_then(|text| text.strip_prefix(r"\\?\"));
-    Ok(plain.filter(|text| !text.starts_with("UNC")).map_or_else(|| resolved.clone(), PathBuf::from))
+    let plain = resolved
+        .to_str()
+        .and_then(|text| text.strip_prefix(r"\\?\"));
+    Ok(plain
+        .filter(|text| !text.starts_with("UNC"))
+        .map_or_else(|| resolved.clone(), PathBuf::from))
 }
 
 fn without_dots(path: &Path) -> PathBuf {
@@ -113,7 +131,10 @@ fn tidy_glob(glob: &str, root: &Path) -> String {
         Err(_) => glob.to_owned(),
     };
     let glob = glob.replace('\\', "/");
-    let glob = glob.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(&glob);
+    let glob = glob
+        .strip_prefix('.')
+        .filter(|rest| rest.starts_with('/'))
+        .unwrap_or(&glob);
     glob.trim_end_matches('/').to_owned()
 }
 
@@ -129,7 +150,12 @@ fn glob_set<'a>(globs: impl IntoIterator<Item = &'a String>) -> Result<GlobSet, 
         };
         let contents = format!("{anchored}/**");
         for pattern in [anchored, contents] {
-            set.add(GlobBuilder::new(&pattern).literal_separator(true).build().map_err(refuse)?);
+            set.add(
+                GlobBuilder::new(&pattern)
+                    .literal_separator(true)
+                    .build()
+                    .map_err(refuse)?,
+            );
         }
     }
     set.build().map_err(refuse)
@@ -139,7 +165,13 @@ fn glob_set<'a>(globs: impl IntoIterator<Item = &'a String>) -> Result<GlobSet, 
 mod tests {
     use super::*;
 
-    const FILES: [&str; 5] = ["src/a.py", "src/gen/b.py", "src/tests/c.py", "tests/d.py", "vendor/e.py"];
+    const FILES: [&str; 5] = [
+        "src/a.py",
+        "src/gen/b.py",
+        "src/tests/c.py",
+        "tests/d.py",
+        "vendor/e.py",
+    ];
 
     fn scope(include: &[&str], exclude: &[&str]) -> Scope {
         let mut options = Options::new("/no/project");
@@ -150,7 +182,10 @@ mod tests {
 
     fn measured(include: &[&str], exclude: &[&str]) -> Vec<&'static str> {
         let scope = scope(include, exclude);
-        FILES.into_iter().filter(|file| scope.measures(file)).collect()
+        FILES
+            .into_iter()
+            .filter(|file| scope.measures(file))
+            .collect()
     }
 
     #[test]
@@ -162,7 +197,13 @@ mod tests {
 
     #[test]
     fn globs_work_as_in_gitignore() {
-        for glob in ["gen", "b.py", "src/gen/", r"src\gen\*.py", "/no/project/src/gen"] {
+        for glob in [
+            "gen",
+            "b.py",
+            "src/gen/",
+            r"src\gen\*.py",
+            "/no/project/src/gen",
+        ] {
             assert_eq!(measured(&[], &[glob]), FILES[..1], "{glob}");
         }
         assert_eq!(measured(&["src/*.py"], &[]), FILES[..1]);
@@ -171,7 +212,10 @@ mod tests {
     #[test]
     fn paths_outside_the_project_have_no_relative_form() {
         let scope = scope(&[], &[]);
-        assert_eq!(scope.relative(Path::new("src/../a.py")).as_deref(), Some("a.py"));
+        assert_eq!(
+            scope.relative(Path::new("src/../a.py")).as_deref(),
+            Some("a.py")
+        );
         assert_eq!(scope.relative(Path::new("../other/a.py")), None);
     }
 }

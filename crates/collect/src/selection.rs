@@ -30,9 +30,18 @@ impl FromStr for Shard {
     fn from_str(text: &str) -> Result<Self, Error> {
         let parse = |part: &str| part.trim().parse::<u32>().ok();
         text.split_once('/')
-            .and_then(|(number, count)| Some(Self { number: parse(number)?, count: parse(count)? }))
+            .and_then(|(number, count)| {
+                Some(Self {
+                    number: parse(number)?,
+                    count: parse(count)?,
+                })
+            })
             .filter(|shard| (1..=shard.count).contains(&shard.number))
-            .ok_or_else(|| Error::Usage(format!("`{text}` is no shard: write K/N with K from 1 to N, such as 2/4")))
+            .ok_or_else(|| {
+                Error::Usage(format!(
+                    "`{text}` is no shard: write K/N with K from 1 to N, such as 2/4"
+                ))
+            })
     }
 }
 
@@ -57,11 +66,16 @@ impl Selection {
         let places = |names: &Vec<String>| {
             // Backwards, so that a repeated name keeps its first place.
             let numbered = names.iter().enumerate().rev();
-            numbered.map(|(index, name)| (name.clone(), index + 1)).collect()
+            numbered
+                .map(|(index, name)| (name.clone(), index + 1))
+                .collect()
         };
         Self {
             shard: options.shard,
-            only: options.only.as_ref().map(|names| names.iter().cloned().collect()),
+            only: options
+                .only
+                .as_ref()
+                .map(|names| names.iter().cloned().collect()),
             skip: options.skip.iter().cloned().collect(),
             order: options.order.as_ref().map(places),
         }
@@ -75,7 +89,11 @@ impl Selection {
 
     /// Lower runs earlier. It is 0 for a test that the order does not name.
     pub(crate) fn place(&self, test: &str) -> usize {
-        self.order.as_ref().and_then(|order| order.get(test)).copied().unwrap_or(0)
+        self.order
+            .as_ref()
+            .and_then(|order| order.get(test))
+            .copied()
+            .unwrap_or(0)
     }
 
     /// Keeps the wanted tests, in the wanted order.
@@ -93,7 +111,10 @@ mod tests {
     fn every_test_is_in_exactly_one_shard() {
         let shards = ["1/3", "2/3", "3/3"].map(|text| text.parse::<Shard>().unwrap());
         for name in (0..100).map(|number| format!("test_{number}")) {
-            assert_eq!(shards.iter().filter(|shard| shard.contains(&name)).count(), 1);
+            assert_eq!(
+                shards.iter().filter(|shard| shard.contains(&name)).count(),
+                1
+            );
         }
     }
 

@@ -29,7 +29,9 @@ impl WorkFolder {
         let lock_path = path.join("lock");
         let lock = File::create(&lock_path).map_err(Error::io(&lock_path))?;
         match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => Err(Error::Busy { root: root.to_owned() }),
+            Err(TryLockError::WouldBlock) => Err(Error::Busy {
+                root: root.to_owned(),
+            }),
             // Some network file systems have no locks, which is no reason to refuse the run.
             Ok(()) | Err(TryLockError::Error(_)) => Ok(Self { path, lock }),
         }

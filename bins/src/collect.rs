@@ -1,0 +1,110 @@
+//! Running a project's tests: the options that several commands share, and `coverage collect`.
+
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::time::Duration;
+
+use clap::builder::PossibleValuesParser;
+use testsift_collect::{Collection, Error, Options, Shard};
+use testsift_core::Spectrum;
+
+use crate::console::Console;
+use crate::exit::{Exit, Failure};
+
+const HEADING: &str = "Running the tests";
+
+#[derive(Clone, Debug, clap::Args)]
+pub(crate) struct CollectArgs {
+    /// The test framework [default: recognised from the command or the project]
+    #[arg(long, value_name = "NAME", ignore_case = true, help_heading = HEADING)]
+    #[arg(value_parser = PossibleValuesParser::new(testsift_collect::frameworks()))]
+    framework: Option<String>,
+
+    /// Stop a test after this long and count it as failed: seconds, or 500ms, 2m
+    #[arg(long, value_name = "TIME", default_value = "60", value_parser = parse_time, help_heading = HEADING)]
+    timeout: Duration,
+
+    /// How many tests to run side by side [default: as the framework does]
+    #[arg(short, long, value_name = "N", help_heading = HEADING)]
+    pub(crate) jobs: Option<NonZeroUsize>,
+
+    /// Run only the K-th of N shares of the tests; `coverage merge` joins the results
+    #[arg(long, value_name = "K/N", help_heading = HEADING)]
+    shard: Option<Shard>,
+
+    /// Rerun failing tests up to N times, and set aside those that pass
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = HEADING)]
+    reruns: u32,
+
+    /// Measure only these files; naming test code, as in 'tests/**', brings it in
+    #[arg(long, value_name = "GLOB", help_heading = HEADING)]
+    include: Vec<String>,
+
+    /// Do not measure these files
+    #[arg(long, value_name = "GLOB", help_heading = HEADING)]
+    exclude: Vec<String>,
+
+    /// Your test command, or only arguments for it
+    #[arg(last = true, value_name = "TEST COMMAND")]
+    command: Vec<String>,
+}
+
+impl CollectArgs {
+    pub(crate) fn options(&self, project: &Path) -> Options {
+        let mut options = Options::new(project);
+        options.framework = self.framework.clone();
+        options.command = self.command.clone();
+        options.time_limit = self.timeout;
+        options.jobs = self.jobs;
+        options.shard = self.shard;
+        options.reruns = self.reruns;
+        options.include = self.include.clone();
+        options.exclude = self.exclude.clone();
+        options
+    }
+}
+
+/// Runs the project's tests with coverage.
+pub(crate) fn collect(
+    project: &Path,
+    args: &CollectArgs,
+    console: &Console,
+) -> Result<Spectrum, Failure> {
+    Ok(run_tests(&args.options(project), console)?.spectrum)
+}
+
+/// For commands that adjust the [`CollectArgs::options`] first.
+pub(crate) fn run_tests(options: &Options, console: &Console) -> Result<Collection, Failure> {
+    let collected = testsift_collect::collect(options, console);
+    console.clear_progress();
+    let collection = collected?;
+    for warning in &collection.warnings {
+        console.warn(warning);
+    }
+    Ok(collection)
+}
+
+fn parse_time(text: &str) -> Result<Duration, String> {
+    let time = match text.parse::<f64>() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text).ok(),
+    };
+    time.filter(|time| !time.is_zero())
+        .ok_or_else(|| "give a time above zero, such as 30, 500ms or 2m".to_owned())
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let exit = match &error {
+            Error::Usage(_) => Exit::Usage,
+            Error::NoFramework { .. } | Error::ToolMissing { .. } => Exit::ToolMissing,
+            Error::BuildFailed { .. } => Exit::BuildFailed,
+            Error::NoTests { .. } => Exit::NoTests,
+            Error::Busy { .. } => Exit::Busy,
+            Error::Io { .. } => Exit::Io,
+            Error::Interrupted => Exit::Interrupted,
+            _ => Exit::ToolFailed,
+        };
+        Self::new(exit, error)
+    }
+}

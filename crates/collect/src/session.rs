@@ -1,0 +1,271 @@
+//! What a framework is given for one run: the options, a working folder, and a place for results.
+
+use std::fs;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use rustc_hash::FxHashMap;
+use testsift_core::{Element, ElementId, Frame, Progress, Spectrum, SpectrumBuilder, Test, TestId};
+use testsift_process::Command;
+
+use crate::scope::Scope;
+use crate::selection::Selection;
+use crate::work_folder::write_if_changed;
+use crate::{Error, Options};
+
+/// A test's result, with the lines that it ran.
+pub(crate) struct TestRun {
+    pub(crate) test: Test,
+    pub(crate) covered: Vec<ElementId>,
+}
+
+/// Any thread may use it.
+pub(crate) struct Session<'a> {
+    options: &'a Options,
+    scope: &'a Scope,
+    progress: &'a dyn Progress,
+    selection: Selection,
+    folder: PathBuf,
+    next_turn: AtomicUsize,
+    relative_paths: Mutex<FxHashMap<PathBuf, Option<String>>>,
+    results: Mutex<Results>,
+}
+
+#[derive(Default)]
+struct Results {
+    builder: SpectrumBuilder,
+    /// Tests end out of order when they run side by side, so each keeps the turn at which it began.
+    turns: Vec<(usize, TestId)>,
+    warnings: Vec<String>,
+}
+
+impl<'a> Session<'a> {
+    pub(crate) fn new(
+        options: &'a Options,
+        scope: &'a Scope,
+        progress: &'a dyn Progress,
+        selection: Selection,
+        folder: PathBuf,
+    ) -> Self {
+        Self {
+            options,
+            scope,
+            progress,
+            selection,
+            folder,
+            next_turn: AtomicUsize::new(0),
+            relative_paths: Mutex::default(),
+            results: Mutex::default(),
+        }
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        self.options
+    }
+
+    /// The tests to run. It stands in for the options `shard`, `only`, `skip` and `order`.
+    pub(crate) fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    pub(crate) fn scope(&self) -> &Scope {
+        self.scope
+    }
+
+    pub(crate) fn progress(&self) -> &dyn Progress {
+        self.progress
+    }
+
+    /// The project's folder: absolute, with links resolved.
+    pub(crate) fn root(&self) -> &Path {
+        self.scope.root()
+    }
+
+    /// `.testsift/FRAMEWORK`, which exists, and keeps builds from one run to the next.
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// An empty subfolder of [`folder`](Self::folder), for the files of this run alone.
+    pub(crate) fn fresh_folder(&self, name: &str) -> Result<PathBuf, Error> {
+        let path = self.folder.join(name);
+        if path.exists() {
+            fs::remove_dir_all(&path).map_err(Error::io(&path))?;
+        }
+        fs::create_dir_all(&path).map_err(Error::io(&path))?;
+        Ok(path)
+    }
+
+    /// Puts a file that the binary carries into [`folder`](Self::folder), unless it is there already.
+    pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) -> Result<PathBuf, Error> {
+        let path = self.folder.join(name);
+        write_if_changed(&path, content.as_ref())?;
+        Ok(path)
+    }
+
+    /// A command that runs in the project's folder, with the options' environment.
+    pub(crate) fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let environment = self
+            .options
+            .environment
+            .iter()
+            .map(|(name, value)| (name, value));
+        Command::new(program)
+            .current_dir(self.root())
+            .envs(environment)
+    }
+
+    /// An environment variable as the tests would see it.
+    pub(crate) fn variable(&self, name: &str) -> Option<String> {
+        let given = self
+            .options
+            .environment
+            .iter()
+            .rfind(|(key, _)| key == name);
+        given
+            .map(|(_, value)| value.clone())
+            .or_else(|| std::env::var(name).ok())
+    }
+
+    /// How many tests may run at once: what the user asked for, or else one per core.
+    pub(crate) fn jobs(&self) -> usize {
+        let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        self.requested_jobs().unwrap_or_else(cores)
+    }
+
+    /// For frameworks whose tests expect to run alone unless the user says otherwise.
+    pub(crate) fn requested_jobs(&self) -> Option<usize> {
+        match self.selection.order {
+            Some(_) => Some(1),
+            None => self.options.jobs.map(NonZeroUsize::get),
+        }
+    }
+
+    /// The path from the root, with forward slashes; `None` outside the project.
+    pub(crate) fn relative(&self, path: impl AsRef<Path>) -> Option<String> {
+        let path = path.as_ref();
+        let mut known = lock(&self.relative_paths);
+        if let Some(relative) = known.get(path) {
+            return relative.clone();
+        }
+        let relative = self.scope.relative(path);
+        known.insert(path.to_owned(), relative.clone());
+        relative
+    }
+
+    /// The project-relative path of a file whose lines belong in the spectrum; `None` for test
+    /// code, dependencies, excluded files, and every file when coverage is off.
+    pub(crate) fn measured(&self, path: impl AsRef<Path>) -> Option<String> {
+        self.relative(path)
+            .filter(|file| self.options.coverage && self.scope.measures(file))
+    }
+
+    /// A stack frame in the project's code or tests; `None` elsewhere.
+    pub(crate) fn frame(&self, path: impl AsRef<Path>, line: u32) -> Option<Frame> {
+        let file = self
+            .relative(path)
+            .filter(|file| !self.scope.is_dependency(file))?;
+        Some(Frame::new(file, line))
+    }
+
+    /// Adds a line of a [`measured`](Self::measured) file, whether or not a test will cover it.
+    /// The first call for a line decides its function.
+    pub(crate) fn line(&self, file: &str, line: u32, function: Option<&str>) -> ElementId {
+        lock(&self.results)
+            .builder
+            .element(Element::at(file, line).in_function(function))
+    }
+
+    /// Adds a test that has ended. One outside the selection is dropped. Progress is left alone.
+    pub(crate) fn record(&self, run: TestRun) {
+        self.record_at(self.next_turn.fetch_add(1, Ordering::Relaxed), run);
+    }
+
+    fn record_at(&self, turn: usize, mut run: TestRun) {
+        if self.selection.contains(&run.test.name) {
+            run.covered.sort_unstable();
+            run.covered.dedup();
+            let mut results = lock(&self.results);
+            let id = results.builder.add_test(run.test, run.covered);
+            results.turns.push((turn, id));
+        }
+    }
+
+    /// Calls `run` on each item, `jobs` at a time, with a progress bar, and records
+    /// the results in the items' order. The first error ends it.
+    pub(crate) fn run_each<T: Sync, R: IntoIterator<Item = TestRun>>(
+        &self,
+        items: &[T],
+        jobs: usize,
+        run: impl Fn(usize, &T) -> Result<R, Error> + Sync,
+    ) -> Result<(), Error> {
+        self.progress
+            .begin("Running tests", Some(items.len() as u64));
+        let first_turn = self.next_turn.fetch_add(items.len(), Ordering::Relaxed);
+        in_parallel(items, jobs, |index, item| {
+            for result in run(index, item)? {
+                self.record_at(first_turn + index, result);
+            }
+            self.progress.advance(1);
+            Ok(())
+        })
+    }
+
+    /// Tells the user something after the run, once however often it is said.
+    pub(crate) fn warn(&self, warning: impl Into<String>) {
+        let warning = warning.into();
+        let warnings = &mut lock(&self.results).warnings;
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+
+    pub(crate) fn finish(self) -> (Spectrum, Vec<String>) {
+        let mut results = self
+            .results
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
+        let mut spectrum = results.builder.build_sorted();
+        if !results.turns.is_sorted() {
+            results.turns.sort_unstable();
+            spectrum = spectrum.with_tests(results.turns.iter().map(|&(_, id)| id));
+        }
+        (spectrum, results.warnings)
+    }
+}
+
+/// Calls `work` on each item and its index, starting them in order, `jobs` at a time.
+pub(crate) fn in_parallel<T: Sync>(
+    items: &[T],
+    jobs: usize,
+    work: impl Fn(usize, &T) -> Result<(), Error> + Sync,
+) -> Result<(), Error> {
+    let (next, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
+    let worker = || {
+        while !failed.load(Ordering::Relaxed) {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(item) = items.get(index) else { break };
+            work(index, item).inspect_err(|_| failed.store(true, Ordering::Relaxed))?;
+        }
+        Ok(())
+    };
+    thread::scope(|scope| {
+        let others: Vec<_> = (1..jobs.min(items.len()))
+            .map(|_| scope.spawn(worker))
+            .collect();
+        let own = worker();
+        let joined = others.into_iter().map(|other| {
+            other
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        });
+        joined.fold(own, Result::and)
+    })
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

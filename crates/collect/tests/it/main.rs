@@ -1,0 +1,3 @@
+//! Each framework against its real tool.
+
+mod project;
