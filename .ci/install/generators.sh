@@ -6,3 +6,7 @@ export TESTSIFT_JAVA8=$TESTSIFT_TOOLS/java8
 
 venv_install pynguin python3 pynguin==0.48.0 coverage pytest
 export TESTSIFT_PYNGUIN_PYTHON=$TESTSIFT_TOOLS/pynguin/bin/python
+
+export TESTSIFT_EVOSUITE_JAR=$TESTSIFT_TOOLS/evosuite/evosuite-master-1.0.6.jar
+[[ -f $TESTSIFT_EVOSUITE_JAR ]] || (cd "$TESTSIFT_TOOLS" &&
+    mvn -q -B dependency:copy -Dartifact=org.evosuite:evosuite-master:1.0.6 -DoutputDirectory="$TESTSIFT_TOOLS/evosuite")
