@@ -41,6 +41,11 @@ impl Counts {
         self.passing
     }
 
+    /// For each element, the numbers of failing and of passing tests that cover it.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (u32, u32)> + '_ {
+        self.failed.iter().copied().zip(self.passed.iter().copied())
+    }
+
     /// The number of failing tests that cover `element`.
     #[inline]
     pub fn failed_at(&self, element: ElementId) -> u32 {

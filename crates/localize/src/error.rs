@@ -1,0 +1,33 @@
+//! Why a ranking cannot be made or judged.
+
+/// Why a ranking cannot be made or judged.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The spectrum lacks what the level groups by.
+    #[error("this coverage does not say which {0} a line is in; rank by line instead")]
+    MissingLevel(&'static str),
+    /// A list of faults or of weights breaks the rules of its format.
+    #[error("line {line}: {problem}")]
+    Malformed {
+        /// The line at fault, from 1.
+        line: u64,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// A list of faults has none that applies.
+    #[error("{0}")]
+    NoFaults(String),
+    /// A setting of the network is out of range.
+    #[error("{0}")]
+    BadSetting(String),
+}
+
+impl From<csv::Error> for Error {
+    fn from(error: csv::Error) -> Self {
+        Self::Malformed {
+            line: error.position().map_or(1, csv::Position::line),
+            problem: error.to_string(),
+        }
+    }
+}

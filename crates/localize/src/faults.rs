@@ -1,0 +1,199 @@
+//! Known faults, and the elements that they stand for.
+
+use testsift_core::{Element, ElementId, Spectrum};
+
+use crate::Error;
+use crate::paths::matching_files;
+
+/// One known fault.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault {
+    /// How the list names it.
+    pub name: String,
+    /// Where it can be found. Code that is missing has several candidate places.
+    pub places: Vec<String>,
+}
+
+impl Fault {
+    /// The elements of `spectrum` at any of the fault's places.
+    ///
+    /// A place is an element's name, `path:line`, `path#line`, a function or a file. A path may
+    /// have more or fewer leading folders than in the spectrum.
+    pub fn elements(&self, spectrum: &Spectrum) -> Vec<ElementId> {
+        let mut elements: Vec<ElementId> = self
+            .places
+            .iter()
+            .flat_map(|place| elements_at(place, spectrum))
+            .collect();
+        elements.sort_unstable();
+        elements.dedup();
+        elements
+    }
+}
+
+/// The known faults of one version of a program.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Faults(Vec<Fault>);
+
+impl Faults {
+    /// Reads a list with a fault per line, its places separated by ` | `, or a CSV table with an
+    /// `element` column.
+    ///
+    /// In a table, rows with the same `fault` are places of one fault. If its `bug` column names
+    /// several bugs, only the rows of `bug` count.
+    pub fn parse(text: &str, bug: &str) -> Result<Self, Error> {
+        let faults = match table_in(text) {
+            Some((table, separator)) => parse_table(table, separator, bug)?,
+            None => text.split(['\n', '\r']).filter_map(parse_line).collect(),
+        };
+        if faults.is_empty() {
+            return Err(Error::NoFaults(
+                "it lists no fault; write one `path:line` per line".into(),
+            ));
+        }
+        Ok(Self(faults))
+    }
+
+    /// The faults, in the order of the list.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Fault> {
+        self.0.iter()
+    }
+}
+
+fn parse_line(line: &str) -> Option<Fault> {
+    let line = line.trim().trim_matches('"');
+    // Defects4J's lists of buggy lines read `path#line#source text`.
+    let line = match line.splitn(3, '#').collect::<Vec<_>>()[..] {
+        [path, number, _] if number.parse::<u32>().is_ok() => {
+            &line[..path.len() + 1 + number.len()]
+        }
+        _ => line,
+    };
+    let places = line
+        .split(" | ")
+        .map(|place| place.trim().to_owned())
+        .collect();
+    (!line.is_empty() && !line.starts_with('#')).then(|| Fault {
+        name: line.to_owned(),
+        places,
+    })
+}
+
+/// The text from the header row on, and the separator of its cells.
+fn table_in(text: &str) -> Option<(&str, u8)> {
+    let mut start = 0;
+    text.split_inclusive(['\n', '\r']).find_map(|line| {
+        let table = &text[start..];
+        start += line.len();
+        let is_header = |separator: &u8| {
+            let mut cells = line.split(char::from(*separator));
+            cells.any(|cell| {
+                cell.trim()
+                    .trim_matches('"')
+                    .eq_ignore_ascii_case("element")
+            })
+        };
+        b",;\t"
+            .iter()
+            .copied()
+            .find(is_header)
+            .map(|separator| (table, separator))
+    })
+}
+
+fn parse_table(table: &str, separator: u8, bug: &str) -> Result<Vec<Fault>, Error> {
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .flexible(true)
+        .trim(csv::Trim::All)
+        .from_reader(table.as_bytes());
+    let header = reader.headers()?.clone();
+    let columns = ["bug", "fault", "element"].map(|name| {
+        header
+            .iter()
+            .position(|title| title.eq_ignore_ascii_case(name))
+    });
+    let mut rows = Vec::new();
+    for record in reader.records() {
+        let record = record?;
+        let row = columns.map(|column| {
+            column
+                .and_then(|column| record.get(column))
+                .unwrap_or("")
+                .to_owned()
+        });
+        if row.iter().any(|cell| !cell.is_empty()) {
+            rows.push(row);
+        }
+    }
+    if rows.iter().any(|row| row[0] != rows[0][0]) {
+        rows.retain(|[name, ..]| name.eq_ignore_ascii_case(bug));
+        if rows.is_empty() {
+            return Err(Error::NoFaults(format!(
+                "it lists several bugs, and none is named `{bug}` like the input"
+            )));
+        }
+    }
+
+    let mut faults: Vec<Fault> = Vec::new();
+    for [_, name, element] in rows {
+        let name = if name.is_empty() {
+            element.clone()
+        } else {
+            name
+        };
+        let position = faults
+            .iter()
+            .rposition(|fault| fault.name == name)
+            .unwrap_or_else(|| {
+                faults.push(Fault {
+                    name,
+                    places: Vec::new(),
+                });
+                faults.len() - 1
+            });
+        faults[position]
+            .places
+            .extend(Some(element).filter(|element| !element.is_empty()));
+    }
+    Ok(faults)
+}
+
+/// The elements under the first reading of `place` that has any.
+fn elements_at(place: &str, spectrum: &Spectrum) -> Vec<ElementId> {
+    let all = |accepts: &dyn Fn(Element<'_>) -> bool| {
+        let found: Vec<ElementId> = spectrum
+            .element_ids()
+            .filter(|&id| accepts(spectrum.element(id)))
+            .collect();
+        Some(found).filter(|found| !found.is_empty())
+    };
+    let in_file = |path: &str, accepts: &dyn Fn(Element<'_>) -> bool| {
+        let path = path.replace('\\', "/");
+        let files = matching_files(path.trim_start_matches("./"), spectrum.files());
+        all(&|element| accepts(element) && element.file.is_some_and(|file| files.contains(&file)))
+    };
+    let by_line = || {
+        let (path, line) = place.rsplit_once([':', '#'])?;
+        let line = line.trim().parse().ok()?;
+        in_file(path, &|element| element.line == Some(line))
+    };
+    let by_file_and_function = || {
+        let (path, function) = place.split_once(':')?;
+        in_file(path, &|element| {
+            element.function == Some(function.trim_start_matches(':'))
+        })
+    };
+    all(&|element| element.name == Some(place))
+        .or_else(by_line)
+        .or_else(by_file_and_function)
+        .or_else(|| {
+            all(&|element| {
+                element.function == Some(place)
+                    || element.qualified_function().as_deref() == Some(place)
+            })
+        })
+        .or_else(|| in_file(place, &|_| true))
+        .unwrap_or_default()
+}
