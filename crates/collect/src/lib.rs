@@ -14,18 +14,24 @@
 //! # Ok::<(), testsift_collect::Error>(())
 //! ```
 
+mod changes;
 mod driver;
 mod error;
 mod framework;
+mod narrow;
 mod options;
 mod scope;
 mod selection;
 mod session;
+mod source_tree;
 mod work_folder;
 
+pub use changes::changed_lines;
 pub use driver::{Collection, collect};
 pub use error::Error;
 pub use framework::{detect, frameworks};
+pub use narrow::narrow;
 pub use options::Options;
 pub use selection::Shard;
+pub use source_tree::SourceTree;
 pub use work_folder::WorkFolder;

@@ -1,3 +1,4 @@
 //! Each framework against its real tool.
 
+mod checkout;
 mod project;
