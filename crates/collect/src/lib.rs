@@ -18,6 +18,7 @@ mod changes;
 mod driver;
 mod error;
 mod framework;
+pub mod jvm;
 mod narrow;
 mod options;
 mod scope;
