@@ -3,10 +3,12 @@
 //! To embed testsift, use the `testsift-*` library crates instead.
 
 mod campaign;
+mod collect;
 mod console;
 mod coverage;
 mod exit;
 mod generate;
+mod input;
 mod localize;
 mod mutation;
 mod output;
