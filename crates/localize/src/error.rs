@@ -22,12 +22,3 @@ pub enum Error {
     #[error("{0}")]
     BadSetting(String),
 }
-
-impl From<csv::Error> for Error {
-    fn from(error: csv::Error) -> Self {
-        Self::Malformed {
-            line: error.position().map_or(1, csv::Position::line),
-            problem: error.to_string(),
-        }
-    }
-}

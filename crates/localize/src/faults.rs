@@ -4,6 +4,7 @@ use testsift_core::{Element, ElementId, Spectrum};
 
 use crate::Error;
 use crate::paths::matching_files;
+use crate::table::Table;
 
 /// One known fault.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,8 +44,8 @@ impl Faults {
     /// In a table, rows with the same `fault` are places of one fault. If its `bug` column names
     /// several bugs, only the rows of `bug` count.
     pub fn parse(text: &str, bug: &str) -> Result<Self, Error> {
-        let faults = match table_in(text) {
-            Some((table, separator)) => parse_table(table, separator, bug)?,
+        let faults = match Table::with_column(text, "element") {
+            Some(table) => parse_table(table, bug)?,
             None => text.split(['\n', '\r']).filter_map(parse_line).collect(),
         };
         if faults.is_empty() {
@@ -80,53 +81,8 @@ fn parse_line(line: &str) -> Option<Fault> {
     })
 }
 
-/// The text from the header row on, and the separator of its cells.
-fn table_in(text: &str) -> Option<(&str, u8)> {
-    let mut start = 0;
-    text.split_inclusive(['\n', '\r']).find_map(|line| {
-        let table = &text[start..];
-        start += line.len();
-        let is_header = |separator: &u8| {
-            let mut cells = line.split(char::from(*separator));
-            cells.any(|cell| {
-                cell.trim()
-                    .trim_matches('"')
-                    .eq_ignore_ascii_case("element")
-            })
-        };
-        b",;\t"
-            .iter()
-            .copied()
-            .find(is_header)
-            .map(|separator| (table, separator))
-    })
-}
-
-fn parse_table(table: &str, separator: u8, bug: &str) -> Result<Vec<Fault>, Error> {
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(separator)
-        .flexible(true)
-        .trim(csv::Trim::All)
-        .from_reader(table.as_bytes());
-    let header = reader.headers()?.clone();
-    let columns = ["bug", "fault", "element"].map(|name| {
-        header
-            .iter()
-            .position(|title| title.eq_ignore_ascii_case(name))
-    });
-    let mut rows = Vec::new();
-    for record in reader.records() {
-        let record = record?;
-        let row = columns.map(|column| {
-            column
-                .and_then(|column| record.get(column))
-                .unwrap_or("")
-                .to_owned()
-        });
-        if row.iter().any(|cell| !cell.is_empty()) {
-            rows.push(row);
-        }
-    }
+fn parse_table(table: Table<'_>, bug: &str) -> Result<Vec<Fault>, Error> {
+    let mut rows: Vec<_> = table.rows(["bug", "fault", "element"])?.into_iter().map(|(_, cells)| cells).collect();
     if rows.iter().any(|row| row[0] != rows[0][0]) {
         rows.retain(|[name, ..]| name.eq_ignore_ascii_case(bug));
         if rows.is_empty() {

@@ -28,8 +28,11 @@ mod faults;
 mod flitsr;
 mod formula;
 mod fraction;
+mod method;
 mod paths;
 mod ranking;
+pub mod sift;
+mod table;
 
 pub use bpnn::Bpnn;
 pub use error::Error;
@@ -37,4 +40,6 @@ pub use evaluation::{Evaluation, FirstFault};
 pub use faults::{Fault, Faults};
 pub use flitsr::{Cause, causes, flitsr, flitsr_star};
 pub use formula::{Formula, Tally};
+pub use method::{Diagnosis, Method};
 pub use ranking::{Level, Ranking, Suspect};
+pub use sift::{Project, Sift};

@@ -7,8 +7,9 @@ mod input;
 mod sigmoid;
 mod training;
 mod weights;
+mod weights_table;
 
-use testsift_core::{ColumnGroups, ElementId, Progress, Spectrum, TestId};
+use testsift_core::{ColumnGroups, Progress, Spectrum, TestId};
 
 pub use weights::{Layer, Start, Weights};
 
@@ -42,6 +43,8 @@ pub struct Bpnn {
     pub balance: bool,
     /// Put the lines that every failing test covers first, which assumes a single fault.
     pub intersect: bool,
+    /// Let lines that the same tests cover differ by their starting weights, instead of tying.
+    pub split_ties: bool,
 }
 
 impl Default for Bpnn {
@@ -55,6 +58,7 @@ impl Default for Bpnn {
             seed: 5,
             balance: false,
             intersect: false,
+            split_ties: false,
         }
     }
 }
@@ -129,7 +133,8 @@ impl Bpnn {
         let failed = spectrum.cover_counts(spectrum.failing());
         let failing = spectrum.failing().count();
         let mut scores = vec![0.0; spectrum.element_count()];
-        for members in columns.members() {
+        let ties = columns.members().iter().flat_map(|members| members.chunks(if self.split_ties { 1 } else { members.len() }));
+ for members in ties {
             let score = match failed[members[0].index()] as usize {
                 0 => 0.0,
                 count => {
@@ -143,7 +148,7 @@ impl Bpnn {
             };
             members
                 .iter()
-                .for_each(|id: &ElementId| scores[id.index()] = score);
+                .for_each(|id| scores[id.index()] = score);
         }
         scores
     }
