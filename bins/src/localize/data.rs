@@ -52,12 +52,18 @@ pub(super) fn json<'a>(findings: &'a Findings<'_>) -> impl Serialize + 'a {
         elements: spectrum.element_count(),
         ranking: entries(findings).collect(),
         causes: causes.collect(),
-        evaluation: findings.judgement.as_ref().map(|judgement| judgement.json(findings.ties.unwrap_or_default())),
+        evaluation: findings
+            .judgement
+            .as_ref()
+            .map(|judgement| judgement.json(findings.ties.unwrap_or_default())),
     }
 }
 
 pub(super) fn table(findings: &Findings<'_>) -> Table {
-    let mut table = Table::new(["rank", "score", "name", "file", "line", "function", "tied", "failing", "passing", "reasons"]);
+    let mut table = Table::new([
+        "rank", "score", "name", "file", "line", "function", "tied", "failing", "passing",
+        "reasons",
+    ]);
     for entry in entries(findings) {
         table.push([
             entry.rank.to_string(),
@@ -77,25 +83,34 @@ pub(super) fn table(findings: &Findings<'_>) -> Table {
 
 /// A rank as JSON, without a fraction where it is whole.
 pub(super) fn rank_number(rank: f64) -> Number {
-    Number::from_f64(rank).filter(|_| rank.fract() != 0.0).unwrap_or_else(|| (rank as u64).into())
+    Number::from_f64(rank)
+        .filter(|_| rank.fract() != 0.0)
+        .unwrap_or_else(|| (rank as u64).into())
 }
 
 fn entries<'a>(findings: &'a Findings<'_>) -> impl Iterator<Item = Entry<'a>> {
     let (diagnosis, ranking) = (&findings.diagnosis, &findings.diagnosis.ranking);
-    ranking.suspects().take(findings.count(usize::MAX)).map(move |suspect: Suspect| {
-        let element = ranking.spectrum().element(suspect.element);
-        Entry {
-            rank: rank_number(suspect.place.rank(findings.ties.unwrap_or_default())),
-            // JSON has no infinity.
-            score: suspect.score.clamp(f64::MIN, f64::MAX),
-            name: ranking.name(suspect),
-            file: element.file,
-            line: element.line,
-            function: element.function.filter(|_| ranking.level() != Level::File),
-            tied: suspect.place.tied,
-            failing: diagnosis.counts.failed_at(suspect.element),
-            passing: diagnosis.counts.passed_at(suspect.element),
-            reasons: diagnosis.reasons(suspect.element).iter().map(ToString::to_string).collect(),
-        }
-    })
+    ranking
+        .suspects()
+        .take(findings.count(usize::MAX))
+        .map(move |suspect: Suspect| {
+            let element = ranking.spectrum().element(suspect.element);
+            Entry {
+                rank: rank_number(suspect.place.rank(findings.ties.unwrap_or_default())),
+                // JSON has no infinity.
+                score: suspect.score.clamp(f64::MIN, f64::MAX),
+                name: ranking.name(suspect),
+                file: element.file,
+                line: element.line,
+                function: element.function.filter(|_| ranking.level() != Level::File),
+                tied: suspect.place.tied,
+                failing: diagnosis.counts.failed_at(suspect.element),
+                passing: diagnosis.counts.passed_at(suspect.element),
+                reasons: diagnosis
+                    .reasons(suspect.element)
+                    .iter()
+                    .map(ToString::to_string)
+                    .collect(),
+            }
+        })
 }

@@ -19,7 +19,8 @@ pub(crate) fn read_faults(file: &Path, input: &Path) -> Result<Faults, Failure> 
     let text = read_text(file)?;
     let input = input.canonicalize().unwrap_or_default();
     let bug = input.file_prefix().unwrap_or_default().to_string_lossy();
-    Faults::parse(&text, &bug).map_err(|error| Failure::new(Exit::BadInput, format_args!("{}: {error}", file.display())))
+    Faults::parse(&text, &bug)
+        .map_err(|error| Failure::new(Exit::BadInput, format_args!("{}: {error}", file.display())))
 }
 
 pub(super) fn read_text(file: &Path) -> Result<String, Failure> {
@@ -38,8 +39,15 @@ pub(super) struct Judgement {
 impl Judgement {
     pub(super) fn new(faults: Faults, ranking: &Ranking<'_>, console: &Console) -> Self {
         let evaluation = Evaluation::new(ranking, &faults);
-        for (fault, _) in faults.iter().zip(&evaluation.faults).filter(|(_, entry)| entry.is_none()) {
-            console.warn(format_args!("the coverage has no line for the fault {}", fault.name));
+        for (fault, _) in faults
+            .iter()
+            .zip(&evaluation.faults)
+            .filter(|(_, entry)| entry.is_none())
+        {
+            console.warn(format_args!(
+                "the coverage has no line for the fault {}",
+                fault.name
+            ));
         }
         Self { faults, evaluation }
     }
@@ -59,7 +67,10 @@ impl Judgement {
             })
         });
         let by_cutoff = |measure: &dyn Fn(usize) -> Value| -> Map<String, Value> {
-            CUTOFFS.iter().map(|&n| (n.to_string(), measure(n))).collect()
+            CUTOFFS
+                .iter()
+                .map(|&n| (n.to_string(), measure(n)))
+                .collect()
         };
         json!({
             "faults": faults.collect::<Vec<_>>(),
@@ -76,16 +87,34 @@ impl Judgement {
         let mut ranks = Table::new(["Fault", "Rank", "Tied"]);
         for (fault, entry) in self.faults.iter().zip(&evaluation.faults) {
             ranks.push(match entry {
-                Some(entry) => [fault.name.clone(), entry.place.rank(ties).to_string(), entry.place.tied.to_string()],
+                Some(entry) => [
+                    fault.name.clone(),
+                    entry.place.rank(ties).to_string(),
+                    entry.place.tied.to_string(),
+                ],
                 None => [fault.name.clone(), "-".into(), "-".into()],
             });
         }
         let mut tops = Table::new(["Top", "Found", "Expected"]);
         for n in CUTOFFS {
-            let found = if evaluation.in_top(n, ties) { "yes" } else { "no" };
-            tops.push([n.to_string(), found.into(), format!("{:.3}", evaluation.expected_top(n))]);
+            let found = if evaluation.in_top(n, ties) {
+                "yes"
+            } else {
+                "no"
+            };
+            tops.push([
+                n.to_string(),
+                found.into(),
+                format!("{:.3}", evaluation.expected_top(n)),
+            ]);
         }
-        let exam = evaluation.exam.map_or("-".into(), |exam| format!("{exam:.4}"));
-        writeln!(output, "\n{ranks}\n{tops}\nEXAM {exam}, MAP {:.4}", evaluation.average_precision)
+        let exam = evaluation
+            .exam
+            .map_or("-".into(), |exam| format!("{exam:.4}"));
+        writeln!(
+            output,
+            "\n{ranks}\n{tops}\nEXAM {exam}, MAP {:.4}",
+            evaluation.average_precision
+        )
     }
 }

@@ -102,12 +102,15 @@ struct Findings<'a> {
 impl Findings<'_> {
     /// How many entries `--top` asks for, with `default` if it is absent.
     fn count(&self, default: usize) -> usize {
-        self.top.map_or(default, |top| if top == 0 { usize::MAX } else { top })
+        self.top
+            .map_or(default, |top| if top == 0 { usize::MAX } else { top })
     }
 
     /// The blocks worth showing to a person: all for `--top 0`, else only those with some evidence.
     fn blocks(&self, default: usize) -> Vec<Vec<Suspect>> {
-        let has_evidence = |id: ElementId| self.diagnosis.counts.failed_at(id) > 0 || !self.diagnosis.reasons(id).is_empty();
+        let has_evidence = |id: ElementId| {
+            self.diagnosis.counts.failed_at(id) > 0 || !self.diagnosis.reasons(id).is_empty()
+        };
         let mut blocks = self.diagnosis.ranking.blocks(self.count(default));
         blocks.retain(|block| self.top == Some(0) || has_evidence(block[0].element));
         blocks
@@ -117,10 +120,18 @@ impl Findings<'_> {
     fn why(&self, element: ElementId) -> String {
         let counts = &self.diagnosis.counts;
         let (failed, passed) = (counts.failed_at(element), counts.passed_at(element));
-        let mut parts: Vec<String> = self.diagnosis.reasons(element).iter().map(ToString::to_string).collect();
+        let mut parts: Vec<String> = self
+            .diagnosis
+            .reasons(element)
+            .iter()
+            .map(ToString::to_string)
+            .collect();
         if failed + passed > 0 || parts.is_empty() {
             let (failing, passing) = (counts.failing(), counts.passing());
-            parts.insert(0, format!("run by {failed}/{failing} failing and {passed}/{passing} passing tests"));
+            parts.insert(
+                0,
+                format!("run by {failed}/{failing} failing and {passed}/{passing} passing tests"),
+            );
         }
         parts.join("; ")
     }
@@ -129,8 +140,14 @@ impl Findings<'_> {
 pub(crate) fn run(args: Args, console: &Console) -> Result<(), Failure> {
     let method = args.network.configure(args.method)?;
     // Read before the tests run, so that a slip in the list costs no test run.
-    let faults = args.faults.as_deref().map(|file| evaluation::read_faults(file, &args.subject.path)).transpose()?;
-    let subject = args.subject.load(matches!(method, Method::Sift(_)), console)?;
+    let faults = args
+        .faults
+        .as_deref()
+        .map(|file| evaluation::read_faults(file, &args.subject.path))
+        .transpose()?;
+    let subject = args
+        .subject
+        .load(matches!(method, Method::Sift(_)), console)?;
 
     let text_of = |file: &str| subject.sources.text(file);
     let mut project = Project::default();
@@ -139,21 +156,30 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<(), Failure> {
     let diagnosis = method.diagnose(&subject.spectrum, args.level.into(), project, console)?;
     args.network.show_costs(&diagnosis.costs, console)?;
 
-    let groups_failures = matches!(method, Method::Sift(_) | Method::Flitsr | Method::FlitsrStar);
+    let groups_failures = matches!(
+        method,
+        Method::Sift(_) | Method::Flitsr | Method::FlitsrStar
+    );
     let findings = Findings {
         method: method.name(),
         sources: &subject.sources,
         root_prefix: &subject.root_prefix,
-        causes: if groups_failures { causes(&subject.spectrum, &diagnosis.counts) } else { Vec::new() },
+        causes: if groups_failures {
+            causes(&subject.spectrum, &diagnosis.counts)
+        } else {
+            Vec::new()
+        },
         judgement: faults.map(|faults| Judgement::new(faults, &diagnosis.ranking, console)),
         top: args.top,
         ties: args.ties.map(Ties::from),
         diagnosis,
     };
-    emit(args.output.as_deref(), console, |output| match args.format {
-        Format::Table => terminal::write(&findings, args.output.is_none(), output),
-        Format::Json => write_json(output, &data::json(&findings)),
-        Format::Csv => data::table(&findings).write_csv(output),
+    emit(args.output.as_deref(), console, |output| {
+        match args.format {
+            Format::Table => terminal::write(&findings, args.output.is_none(), output),
+            Format::Json => write_json(output, &data::json(&findings)),
+            Format::Csv => data::table(&findings).write_csv(output),
+        }
     })
 }
 
@@ -186,7 +212,11 @@ impl From<TiesArg> for Ties {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let exit = if matches!(error, Error::BadSetting(_)) { Exit::Usage } else { Exit::BadInput };
+        let exit = if matches!(error, Error::BadSetting(_)) {
+            Exit::Usage
+        } else {
+            Exit::BadInput
+        };
         Self::new(exit, error)
     }
 }

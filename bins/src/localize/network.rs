@@ -59,10 +59,18 @@ impl NetworkArgs {
     pub(super) fn configure(&self, method: Method) -> Result<Method, Failure> {
         let Method::Bpnn(mut network) = method else {
             // A seed is welcome anywhere, though only the network has a use for it.
-            if *self == (Self { seed: self.seed, ..Self::default() }) {
+            if *self
+                == (Self {
+                    seed: self.seed,
+                    ..Self::default()
+                })
+            {
                 return Ok(method);
             }
-            return Err(Failure::new(Exit::Usage, "the settings of the network need --method bpnn"));
+            return Err(Failure::new(
+                Exit::Usage,
+                "the settings of the network need --method bpnn",
+            ));
         };
         self.plot.as_deref().map(image_format).transpose()?;
         let defaults = Bpnn::default();
@@ -70,7 +78,10 @@ impl NetworkArgs {
         network.rate = self.learning_rate.unwrap_or(defaults.rate);
         network.updates = self.updates.unwrap_or(defaults.updates);
         network.target_cost = self.target_cost.unwrap_or(defaults.target_cost);
-        network.start = self.start.as_deref().map_or(Ok(defaults.start), parse_start)?;
+        network.start = self
+            .start
+            .as_deref()
+            .map_or(Ok(defaults.start), parse_start)?;
         network.seed = self.seed.unwrap_or(defaults.seed);
         network.balance = self.balance;
         network.intersect = self.intersect;
@@ -78,13 +89,28 @@ impl NetworkArgs {
         Ok(Method::Bpnn(network))
     }
 
-    pub(super) fn show_costs(&self, costs: &[(u32, f64)], console: &Console) -> Result<(), Failure> {
-        let [(_, first), .., (updates, last)] = costs else { return Ok(()) };
-        console.note(format_args!("the cost went from {first:.6} to {last:.6} in {updates} updates"));
-        let Some(file) = &self.plot else { return Ok(()) };
-        let points = costs.iter().map(|&(updates, cost)| (f64::from(updates) / 100.0, cost));
+    pub(super) fn show_costs(
+        &self,
+        costs: &[(u32, f64)],
+        console: &Console,
+    ) -> Result<(), Failure> {
+        let [(_, first), .., (updates, last)] = costs else {
+            return Ok(());
+        };
+        console.note(format_args!(
+            "the cost went from {first:.6} to {last:.6} in {updates} updates"
+        ));
+        let Some(file) = &self.plot else {
+            return Ok(());
+        };
+        let points = costs
+            .iter()
+            .map(|&(updates, cost)| (f64::from(updates) / 100.0, cost));
         let plot = LinePlot::new("iterations (*100)", "cost")
-            .title(format!("Learning rate = {}", self.learning_rate.unwrap_or(Bpnn::default().rate)))
+            .title(format!(
+                "Learning rate = {}",
+                self.learning_rate.unwrap_or(Bpnn::default().rate)
+            ))
             .include_y(0.0)
             .series(Series::new("", points));
         let image = Figure::new(plot).size(640, 480).render(image_format(file)?);
@@ -103,6 +129,8 @@ fn parse_start(start: &str) -> Result<Start, Failure> {
     }
     start.parse().map(Start::Normal).or_else(|_| {
         let weights = Weights::from_csv(&read_text(Path::new(start))?);
-        weights.map(Start::Given).map_err(|error| Failure::new(Exit::BadInput, format_args!("{start}: {error}")))
+        weights
+            .map(Start::Given)
+            .map_err(|error| Failure::new(Exit::BadInput, format_args!("{start}: {error}")))
     })
 }

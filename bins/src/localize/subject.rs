@@ -45,25 +45,44 @@ impl SubjectArgs {
     pub(super) fn load(&self, uses_changes: bool, console: &Console) -> Result<Subject, Failure> {
         limit_threads(self.collect.jobs);
         let is_coverage = self.input.is_coverage(&self.path);
-        let project = if is_coverage { self.project_of_coverage() } else { Some(self.path.clone()) };
+        let project = if is_coverage {
+            self.project_of_coverage()
+        } else {
+            Some(self.path.clone())
+        };
         let root = project.as_deref().unwrap_or(Path::new("."));
 
         let change = match &self.since {
-            Some(_) if !uses_changes => return Err(Failure::new(Exit::Usage, "--since needs --method sift")),
+            Some(_) if !uses_changes => {
+                return Err(Failure::new(Exit::Usage, "--since needs --method sift"));
+            }
             Some(revision) => Some(changed_lines(root, revision)?),
             // A project need not be under git.
-            None if uses_changes && !self.no_changes && project.is_some() => changed_lines(root, "HEAD").ok(),
+            None if uses_changes && !self.no_changes && project.is_some() => {
+                changed_lines(root, "HEAD").ok()
+            }
             None => None,
         };
-        let spectrum = if is_coverage { self.read(root, console)? } else { self.run_tests(console)? };
+        let spectrum = if is_coverage {
+            self.read(root, console)?
+        } else {
+            self.run_tests(console)?
+        };
         check(&spectrum, console)?;
-        Ok(Subject { spectrum, sources: SourceTree::new(root), root_prefix: prefix_of(root), change })
+        Ok(Subject {
+            spectrum,
+            sources: SourceTree::new(root),
+            root_prefix: prefix_of(root),
+            change,
+        })
     }
 
     fn project_of_coverage(&self) -> Option<PathBuf> {
         let beside_work_folder = || {
             let path = self.path.canonicalize().ok()?;
-            let folder = path.parent().filter(|folder| folder.ends_with(WorkFolder::NAME))?;
+            let folder = path
+                .parent()
+                .filter(|folder| folder.ends_with(WorkFolder::NAME))?;
             folder.parent().map(Path::to_owned)
         };
         self.input.source_root.clone().or_else(beside_work_folder)
@@ -73,12 +92,18 @@ impl SubjectArgs {
         let options = self.collect.options(root);
         if !options.command.is_empty() {
             let path = self.path.display();
-            return Err(Failure::new(Exit::Usage, format_args!("{path} is not a project, so there is no use for a test command")));
+            return Err(Failure::new(
+                Exit::Usage,
+                format_args!("{path} is not a project, so there is no use for a test command"),
+            ));
         }
         let reading = testsift_coverage::read_spectrum(&self.path, &self.input.options())?;
         warn(&reading.warnings, console);
         // Whoever made a matrix chose its columns; other reports list whatever ran.
-        let lists_tests = !matches!(reading.format, Format::Sift | Format::Gzoltar | Format::Tcm | Format::Csv);
+        let lists_tests = !matches!(
+            reading.format,
+            Format::Sift | Format::Gzoltar | Format::Tcm | Format::Csv
+        );
         Ok(narrow(reading.spectrum, &options, lists_tests)?)
     }
 
@@ -95,11 +120,23 @@ impl SubjectArgs {
 
 fn check(spectrum: &Spectrum, console: &Console) -> Result<(), Failure> {
     let (failing, passing) = (spectrum.failing().count(), spectrum.passing().count());
-    let has_unknown = spectrum.tests().iter().any(|test| test.outcome == Outcome::Unknown);
+    let has_unknown = spectrum
+        .tests()
+        .iter()
+        .any(|test| test.outcome == Outcome::Unknown);
     let (exit, problem) = match (failing, passing) {
-        (0, 0) if has_unknown => (Exit::BadInput, "the coverage does not say which tests failed; add --outcomes".into()),
-        (0, 0) => (Exit::NoTests, "no test ran, so there is nothing to localise".into()),
-        (0, _) => (Exit::NoFailingTest, format!("no test fails ({passing} pass), so there is nothing to localise")),
+        (0, 0) if has_unknown => (
+            Exit::BadInput,
+            "the coverage does not say which tests failed; add --outcomes".into(),
+        ),
+        (0, 0) => (
+            Exit::NoTests,
+            "no test ran, so there is nothing to localise".into(),
+        ),
+        (0, _) => (
+            Exit::NoFailingTest,
+            format!("no test fails ({passing} pass), so there is nothing to localise"),
+        ),
         _ => {
             if passing == 0 {
                 console.warn("no test passes, so coverage can clear no line");
@@ -116,7 +153,13 @@ fn check(spectrum: &Spectrum, console: &Console) -> Result<(), Failure> {
 fn prefix_of(root: &Path) -> String {
     let here = Path::new(".").canonicalize().unwrap_or_default();
     let absolute = root.canonicalize().unwrap_or_default();
-    match absolute.strip_prefix(here).unwrap_or(root).to_string_lossy().replace('\\', "/").trim_end_matches('/') {
+    match absolute
+        .strip_prefix(here)
+        .unwrap_or(root)
+        .to_string_lossy()
+        .replace('\\', "/")
+        .trim_end_matches('/')
+    {
         "" => String::new(),
         path => format!("{path}/"),
     }

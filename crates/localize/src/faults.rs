@@ -82,7 +82,11 @@ fn parse_line(line: &str) -> Option<Fault> {
 }
 
 fn parse_table(table: Table<'_>, bug: &str) -> Result<Vec<Fault>, Error> {
-    let mut rows: Vec<_> = table.rows(["bug", "fault", "element"])?.into_iter().map(|(_, cells)| cells).collect();
+    let mut rows: Vec<_> = table
+        .rows(["bug", "fault", "element"])?
+        .into_iter()
+        .map(|(_, cells)| cells)
+        .collect();
     if rows.iter().any(|row| row[0] != rows[0][0]) {
         rows.retain(|[name, ..]| name.eq_ignore_ascii_case(bug));
         if rows.is_empty() {

@@ -31,14 +31,23 @@ impl Default for Method {
 impl Method {
     /// The built-in methods, with their default settings.
     pub fn all() -> impl Iterator<Item = Self> {
-        let others = [Self::default(), Self::Flitsr, Self::FlitsrStar, Self::Bpnn(Bpnn::default())];
-        others.into_iter().chain(Formula::all().iter().copied().map(Self::Formula))
+        let others = [
+            Self::default(),
+            Self::Flitsr,
+            Self::FlitsrStar,
+            Self::Bpnn(Bpnn::default()),
+        ];
+        others
+            .into_iter()
+            .chain(Formula::all().iter().copied().map(Self::Formula))
     }
 
     /// The built-in method of this name, whatever its case and punctuation.
     pub fn named(name: &str) -> Option<Self> {
         let wanted = letters(name);
-        Self::all().find(|method| letters(method.name()) == wanted).or_else(|| Formula::named(name).map(Self::Formula))
+        Self::all()
+            .find(|method| letters(method.name()) == wanted)
+            .or_else(|| Formula::named(name).map(Self::Formula))
     }
 
     /// The name.
@@ -63,7 +72,9 @@ impl Method {
         let counts = spectrum.counts();
         let (mut signals, mut costs) = (None, Vec::new());
         let scores = match self {
-            Self::Sift(sift) => signals.insert(Signals::new(spectrum, &counts, project)).scores(sift, level),
+            Self::Sift(sift) => signals
+                .insert(Signals::new(spectrum, &counts, project))
+                .scores(sift, level),
             Self::Formula(formula) => formula.scores_of(&counts),
             Self::Flitsr => flitsr(spectrum, &counts),
             Self::FlitsrStar => flitsr_star(spectrum, &counts),
@@ -73,7 +84,12 @@ impl Method {
                 trained.scores
             }
         };
-        Ok(Diagnosis { ranking: Ranking::new(spectrum, scores, level)?, counts, costs, signals })
+        Ok(Diagnosis {
+            ranking: Ranking::new(spectrum, scores, level)?,
+            counts,
+            costs,
+            signals,
+        })
     }
 }
 
@@ -93,6 +109,9 @@ pub struct Diagnosis<'a> {
 impl Diagnosis<'_> {
     /// What speaks against `element` apart from its coverage. Only [`Sift`] has such reasons.
     pub fn reasons(&self, element: ElementId) -> Vec<Reason> {
-        self.signals.as_ref().map(|signals| signals.reasons(element)).unwrap_or_default()
+        self.signals
+            .as_ref()
+            .map(|signals| signals.reasons(element))
+            .unwrap_or_default()
     }
 }

@@ -75,21 +75,37 @@ proptest! {
 #[test]
 fn a_tie_takes_its_first_middle_or_last_position() {
     let place = Ranks::new(&[9.0, 5.0, 5.0, 1.0]).place(2);
-    assert_eq!([Ties::Best, Ties::Average, Ties::Worst].map(|ties| place.rank(ties)), [2.0, 2.5, 3.0]);
+    assert_eq!(
+        [Ties::Best, Ties::Average, Ties::Worst].map(|ties| place.rank(ties)),
+        [2.0, 2.5, 3.0]
+    );
 }
 
 #[test]
 fn threads_give_the_plain_result() {
     let cell = |row: usize, column: usize| (row * 7 + column * column).is_multiple_of(3);
-    let matrix: Vec<Vec<bool>> = (0..5000).map(|row| (0..1200).map(|column| cell(row, column)).collect()).collect();
+    let matrix: Vec<Vec<bool>> = (0..5000)
+        .map(|row| (0..1200).map(|column| cell(row, column)).collect())
+        .collect();
     let spectrum = spectrum_of(&matrix);
-    let (tests, elements): (Vec<_>, Vec<_>) = (spectrum.test_ids().collect(), spectrum.element_ids().collect());
-    let plain: Vec<u32> = (0..1200).map(|column| matrix.iter().filter(|row| row[column]).count() as u32).collect();
+    let (tests, elements): (Vec<_>, Vec<_>) = (
+        spectrum.test_ids().collect(),
+        spectrum.element_ids().collect(),
+    );
+    let plain: Vec<u32> = (0..1200)
+        .map(|column| matrix.iter().filter(|row| row[column]).count() as u32)
+        .collect();
     for threads in [1, 3] {
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
-            assert_eq!(spectrum.cover_counts(spectrum.test_ids()), plain);
-            let projected = BitMatrix::project(&spectrum, &tests, &elements);
-            assert!((0..5000).all(|row| (0..1200).all(|column| projected.get(row, column) == cell(row, column))));
-        });
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap()
+            .install(|| {
+                assert_eq!(spectrum.cover_counts(spectrum.test_ids()), plain);
+                let projected = BitMatrix::project(&spectrum, &tests, &elements);
+                assert!((0..5000).all(|row| {
+                    (0..1200).all(|column| projected.get(row, column) == cell(row, column))
+                }));
+            });
     }
 }

@@ -33,7 +33,9 @@ proptest! {
 #[test]
 fn gaps_may_span_hundreds_of_thousands_of_elements() {
     let mut builder = SpectrumBuilder::new();
-    let ids: Vec<ElementId> = (1..300_000).map(|line| builder.element(Element::at("a.rs", line))).collect();
+    let ids: Vec<ElementId> = (1..300_000)
+        .map(|line| builder.element(Element::at("a.rs", line)))
+        .collect();
     let covered = [256, 65_792, 65_793, 299_998].map(|index| ids[index]);
     let test = builder.add_test(Test::new("far", Outcome::Passed), covered);
     assert!(builder.build().row(test).iter().eq(covered));
@@ -42,10 +44,15 @@ fn gaps_may_span_hundreds_of_thousands_of_elements() {
 #[test]
 fn sorting_orders_elements_and_keeps_their_cells() {
     let mut builder = SpectrumBuilder::new();
-    let ids = [("b.rs", 1), ("a.rs", 10), ("a.rs", 9), ("b.rs", 1)].map(|(file, line)| builder.element(Element::at(file, line)));
+    let ids = [("b.rs", 1), ("a.rs", 10), ("a.rs", 9), ("b.rs", 1)]
+        .map(|(file, line)| builder.element(Element::at(file, line)));
     let test = builder.add_test(Test::new("t", Outcome::Failed), [ids[3], ids[2]]);
     let spectrum = builder.build_sorted();
-    let covered: Vec<String> = spectrum.row(test).iter().map(|id| spectrum.element(id).to_string()).collect();
+    let covered: Vec<String> = spectrum
+        .row(test)
+        .iter()
+        .map(|id| spectrum.element(id).to_string())
+        .collect();
     assert_eq!(spectrum.element_count(), 3);
     assert_eq!(covered, ["a.rs:9", "b.rs:1"]);
 }
@@ -53,7 +60,13 @@ fn sorting_orders_elements_and_keeps_their_cells() {
 #[test]
 fn a_function_is_named_by_its_element_or_its_file() {
     let function = |element: Element<'_>| element.qualified_function().map(String::from);
-    assert_eq!(function(Element::named("a$B#c(int):7")).as_deref(), Some("a$B#c(int)"));
-    assert_eq!(function(Element::at("a.rs", 7).in_function("B::c")).as_deref(), Some("a.rs::B::c"));
+    assert_eq!(
+        function(Element::named("a$B#c(int):7")).as_deref(),
+        Some("a$B#c(int)")
+    );
+    assert_eq!(
+        function(Element::at("a.rs", 7).in_function("B::c")).as_deref(),
+        Some("a.rs::B::c")
+    );
     assert_eq!(function(Element::at("a.rs", 7)), None);
 }

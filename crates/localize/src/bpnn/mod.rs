@@ -133,8 +133,11 @@ impl Bpnn {
         let failed = spectrum.cover_counts(spectrum.failing());
         let failing = spectrum.failing().count();
         let mut scores = vec![0.0; spectrum.element_count()];
-        let ties = columns.members().iter().flat_map(|members| members.chunks(if self.split_ties { 1 } else { members.len() }));
- for members in ties {
+        let ties = columns
+            .members()
+            .iter()
+            .flat_map(|members| members.chunks(if self.split_ties { 1 } else { members.len() }));
+        for members in ties {
             let score = match failed[members[0].index()] as usize {
                 0 => 0.0,
                 count => {
@@ -146,9 +149,7 @@ impl Bpnn {
                     weights.mean_output(members).max(f64::MIN_POSITIVE) + bonus
                 }
             };
-            members
-                .iter()
-                .for_each(|id| scores[id.index()] = score);
+            members.iter().for_each(|id| scores[id.index()] = score);
         }
         scores
     }

@@ -10,15 +10,30 @@ fn plain(runs: &Runs, rounds: usize) -> Vec<Vec<usize>> {
     let column = |element: usize| runs.iter().map(|run| run.1[element]).collect::<Vec<_>>();
     let mut groups: Vec<Vec<usize>> = Vec::new();
     for element in 0..runs[0].1.len() {
-        match groups.iter_mut().find(|group| column(group[0]) == column(element)) {
+        match groups
+            .iter_mut()
+            .find(|group| column(group[0]) == column(element))
+        {
             Some(group) => group.push(element),
             None => groups.push(vec![element]),
         }
     }
-    let of_outcome = |failed| (0..runs.len()).filter(|&test| runs[test].0 == failed).collect::<Vec<_>>();
+    let of_outcome = |failed| {
+        (0..runs.len())
+            .filter(|&test| runs[test].0 == failed)
+            .collect::<Vec<_>>()
+    };
     let (failing, passing) = (of_outcome(true), of_outcome(false));
-    let covering = |group: &[usize], tests: &[usize]| tests.iter().copied().filter(|&test| runs[test].1[group[0]]).collect::<Vec<_>>();
-    let size = |group: &[usize], failing: &[usize]| covering(group, failing).len() + covering(group, &passing).len();
+    let covering = |group: &[usize], tests: &[usize]| {
+        tests
+            .iter()
+            .copied()
+            .filter(|&test| runs[test].1[group[0]])
+            .collect::<Vec<_>>()
+    };
+    let size = |group: &[usize], failing: &[usize]| {
+        covering(group, failing).len() + covering(group, &passing).len()
+    };
     let falling = |a: &[usize], b: &[usize], failing: &[usize]| -> Ordering {
         let cross = |x, y| covering(x, failing).len().pow(2) * size(y, failing);
         cross(b, a).cmp(&cross(a, b))
@@ -29,20 +44,30 @@ fn plain(runs: &Runs, rounds: usize) -> Vec<Vec<usize>> {
     let (mut left, mut ranked) = (groups.clone(), Vec::new());
     for _ in 0..rounds {
         let (mut remaining, mut picks) = (failing.clone(), Vec::new());
-        while let Some(best) = left.iter().filter(|group| !covering(group, &remaining).is_empty()).min_by(|a, b| falling(a, b, &remaining)) {
+        while let Some(best) = left
+            .iter()
+            .filter(|group| !covering(group, &remaining).is_empty())
+            .min_by(|a, b| falling(a, b, &remaining))
+        {
             let removed = covering(best, &remaining);
             remaining.retain(|test| !removed.contains(test));
             picks.push((best.clone(), removed));
         }
         let mut basis: Vec<Vec<usize>> = Vec::new();
         for (group, removed) in picks.into_iter().rev() {
-            if removed.iter().any(|&test| basis.iter().all(|kept| !runs[test].1[kept[0]])) {
+            if removed
+                .iter()
+                .any(|&test| basis.iter().all(|kept| !runs[test].1[kept[0]]))
+            {
                 basis.push(group);
             }
         }
         let common = |group: &Vec<usize>| {
             let tests = covering(group, &failing);
-            groups.iter().filter(|other| covering(other, &tests) == tests).count()
+            groups
+                .iter()
+                .filter(|other| covering(other, &tests) == tests)
+                .count()
         };
         if basis.iter().all(|group| common(group) > 3) {
             basis.sort_by_key(|group| groups.iter().position(|other| other == group));
@@ -57,9 +82,14 @@ fn plain(runs: &Runs, rounds: usize) -> Vec<Vec<usize>> {
 }
 
 fn bases_in(scores: &[f64]) -> Vec<Vec<usize>> {
-    let mut elements: Vec<usize> = (0..scores.len()).filter(|&element| scores[element] > 1.0).collect();
+    let mut elements: Vec<usize> = (0..scores.len())
+        .filter(|&element| scores[element] > 1.0)
+        .collect();
     elements.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
-    elements.chunk_by(|&a, &b| scores[a] == scores[b]).map(<[usize]>::to_vec).collect()
+    elements
+        .chunk_by(|&a, &b| scores[a] == scores[b])
+        .map(<[usize]>::to_vec)
+        .collect()
 }
 
 proptest! {
@@ -86,7 +116,12 @@ fn failures_of_two_faults_form_two_causes() {
     let spectrum = drawn(&["110-", "101-", "110-", "100+", "100+", "100+"]);
     let found: Vec<(Vec<usize>, Vec<usize>)> = causes(&spectrum, &spectrum.counts())
         .iter()
-        .map(|cause| (cause.elements.iter().map(|id| id.index()).collect(), cause.tests.iter().map(|id| id.index()).collect()))
+        .map(|cause| {
+            (
+                cause.elements.iter().map(|id| id.index()).collect(),
+                cause.tests.iter().map(|id| id.index()).collect(),
+            )
+        })
         .collect();
     assert_eq!(found, [(vec![1], vec![0, 2]), (vec![2], vec![1])]);
 }

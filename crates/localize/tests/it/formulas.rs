@@ -13,7 +13,8 @@ fn plain(name: &str, tally: Tally) -> f64 {
         (_, 0.0) => f64::INFINITY,
         _ => top / bottom,
     };
-    let tarantula = |failed: f64, passed: f64| over(over(failed, f), over(failed, f) + over(passed, p));
+    let tarantula =
+        |failed: f64, passed: f64| over(over(failed, f), over(failed, f) + over(passed, p));
     match name {
         "ochiai" => over(ef, (f * c).sqrt()),
         "tarantula" => tarantula(ef, ep),
@@ -37,7 +38,9 @@ fn plain(name: &str, tally: Tally) -> f64 {
         "zoltar" => over(ef, f + ep + over(10_000.0 * nf * ep, ef)),
         "wong1" => ef,
         "wong2" => ef - ep,
-        "wong3" => ef - ep.min(2.0) - 0.1 * (ep - 2.0).clamp(0.0, 8.0) - 0.001 * (ep - 10.0).max(0.0),
+        "wong3" => {
+            ef - ep.min(2.0) - 0.1 * (ep - 2.0).clamp(0.0, 8.0) - 0.001 * (ep - 10.0).max(0.0)
+        }
         "gp13" => ef + over(ef, 2.0 * ep + ef),
         "ample" => (over(ef, f) - over(ep, p)).abs(),
         "hamming" => right,
@@ -51,7 +54,10 @@ fn plain(name: &str, tally: Tally) -> f64 {
         "arithmetic-mean" => over(2.0 * d, c * (t - c) + f * p),
         "cohen" => over(2.0 * d, c * p + f * (t - c)),
         "harmonic" => over(d * (c * (t - c) + f * p), c * (t - c) * f * p),
-        "scott" => over(4.0 * d - (nf - ep).powi(2), (2.0 * ef + wrong) * (2.0 * np + wrong)),
+        "scott" => over(
+            4.0 * d - (nf - ep).powi(2),
+            (2.0 * ef + wrong) * (2.0 * np + wrong),
+        ),
         "fleiss" => over(4.0 * d - (nf - ep).powi(2), 2.0 * t),
         "rogot1" => (over(ef, 2.0 * ef + wrong) + over(np, 2.0 * np + wrong)) / 2.0,
         "rogot2" => (over(ef, c) + over(ef, f) + over(np, p) + over(np, t - c)) / 4.0,
@@ -96,14 +102,22 @@ fn rounding_never_splits_a_tie() {
     let tarantula = Formula::named("tarantula").unwrap();
     for scale in 2..2000 {
         let score = |formula: Formula, ef, ep| formula.score(Tally::new(ef, ep, 2003, 4_000_037));
-        assert_eq!(score(Formula::OCHIAI, 1, 0), score(Formula::OCHIAI, scale, scale * scale - scale));
+        assert_eq!(
+            score(Formula::OCHIAI, 1, 0),
+            score(Formula::OCHIAI, scale, scale * scale - scale)
+        );
         assert_eq!(score(tarantula, 1, 7), score(tarantula, scale, 7 * scale));
     }
 }
 
 #[test]
 fn names_ignore_case_and_punctuation() {
-    for (typed, name) in [("D*", "dstar"), ("DStar2", "dstar"), ("Russell_Rao", "russell-rao"), ("FLITSR*", "flitsr-star")] {
+    for (typed, name) in [
+        ("D*", "dstar"),
+        ("DStar2", "dstar"),
+        ("Russell_Rao", "russell-rao"),
+        ("FLITSR*", "flitsr-star"),
+    ] {
         assert_eq!(Method::named(typed).map(|method| method.name()), Some(name));
     }
     assert!(Method::named("ochia").is_none());

@@ -14,9 +14,12 @@ fn train(runs: &Runs, start: Start, hidden: &[usize], updates: u32) -> Trained {
 
 /// The input and each layer's activations, as units by tests.
 fn plain_forward(layers: &[Layer], runs: &Runs) -> Vec<Array2<f64>> {
-    let input = Array2::from_shape_fn((runs[0].1.len(), runs.len()), |(line, test)| f64::from(runs[test].1[line]));
+    let input = Array2::from_shape_fn((runs[0].1.len(), runs.len()), |(line, test)| {
+        f64::from(runs[test].1[line])
+    });
     layers.iter().fold(vec![input], |mut values, layer| {
-        let sums = layer.weights.dot(values.last().unwrap()) + layer.biases.view().insert_axis(Axis(1));
+        let sums =
+            layer.weights.dot(values.last().unwrap()) + layer.biases.view().insert_axis(Axis(1));
         values.push(sums.mapv(|z| 1.0 / (1.0 + (-z).exp())));
         values
     })
@@ -24,7 +27,12 @@ fn plain_forward(layers: &[Layer], runs: &Runs) -> Vec<Array2<f64>> {
 
 fn plain_cost(layers: &[Layer], runs: &Runs) -> f64 {
     let outputs = plain_forward(layers, runs).pop().unwrap();
-    outputs.iter().zip(runs).map(|(output, run)| -(if run.0 { *output } else { 1.0 - output }).ln()).sum::<f64>() / runs.len() as f64
+    outputs
+        .iter()
+        .zip(runs)
+        .map(|(output, run)| -(if run.0 { *output } else { 1.0 - output }).ln())
+        .sum::<f64>()
+        / runs.len() as f64
 }
 
 fn plain_update(layers: &mut [Layer], runs: &Runs) {
@@ -40,7 +48,10 @@ fn plain_update(layers: &mut [Layer], runs: &Runs) {
 }
 
 fn parameters(layers: &mut [Layer]) -> Vec<&mut f64> {
-    layers.iter_mut().flat_map(|layer| layer.weights.iter_mut().chain(&mut layer.biases)).collect()
+    layers
+        .iter_mut()
+        .flat_map(|layer| layer.weights.iter_mut().chain(&mut layer.biases))
+        .collect()
 }
 
 proptest! {
@@ -61,8 +72,16 @@ proptest! {
 #[test]
 fn an_update_follows_the_numerical_gradient() {
     let row = |cells: [u8; 4]| cells.map(|cell| cell == 1).to_vec();
-    let runs = vec![(true, row([1, 1, 0, 1])), (true, row([1, 1, 0, 1])), (false, row([0, 0, 1, 1])), (false, row([1, 1, 1, 0]))];
-    let mut before = train(&runs, Start::Normal(1.0), &[5, 5], 0).weights.layers().to_vec();
+    let runs = vec![
+        (true, row([1, 1, 0, 1])),
+        (true, row([1, 1, 0, 1])),
+        (false, row([0, 0, 1, 1])),
+        (false, row([1, 1, 1, 0])),
+    ];
+    let mut before = train(&runs, Start::Normal(1.0), &[5, 5], 0)
+        .weights
+        .layers()
+        .to_vec();
     let start = Start::Given(Weights::new(before.clone()).unwrap());
     let mut after = train(&runs, start, &[], 1).weights.layers().to_vec();
     for (index, updated) in parameters(&mut after).into_iter().enumerate() {
@@ -73,7 +92,10 @@ fn an_update_follows_the_numerical_gradient() {
         };
         let numerical = (cost_at(1e-6) - cost_at(-1e-6)) / 2e-6;
         let taken = (*parameters(&mut before)[index] - *updated) / 0.3;
-        assert!((numerical - taken).abs() < 1e-8, "parameter {index}: {numerical} and {taken}");
+        assert!(
+            (numerical - taken).abs() < 1e-8,
+            "parameter {index}: {numerical} and {taken}"
+        );
     }
 }
 
@@ -96,10 +118,20 @@ fn settings_balance_the_classes_prefer_common_lines_and_stop_early() {
     };
     let cost_on_plateau = |trained: Trained| trained.costs[1].1;
     assert!(cost_on_plateau(with(|_| {}).unwrap()) < 0.64);
-    assert!((cost_on_plateau(with(|network| network.balance = true).unwrap()) - 2_f64.ln()).abs() < 1e-3);
+    assert!(
+        (cost_on_plateau(with(|network| network.balance = true).unwrap()) - 2_f64.ln()).abs()
+            < 1e-3
+    );
     let scores = with(|network| network.intersect = true).unwrap().scores;
     assert!(scores[0] >= 1.0 && (0.5..1.0).contains(&scores[1]));
-    let costs = with(|network| (network.start, network.target_cost) = (Start::Xavier, 0.1)).unwrap().costs;
-    assert!(matches!(costs[..], [.., (_, before), (updates, last)] if before >= 0.1 && last < 0.1 && updates < 15_000));
-    assert!(with(|network| network.hidden = vec![0]).is_err() && with(|network| network.rate = f64::NAN).is_err());
+    let costs = with(|network| (network.start, network.target_cost) = (Start::Xavier, 0.1))
+        .unwrap()
+        .costs;
+    assert!(
+        matches!(costs[..], [.., (_, before), (updates, last)] if before >= 0.1 && last < 0.1 && updates < 15_000)
+    );
+    assert!(
+        with(|network| network.hidden = vec![0]).is_err()
+            && with(|network| network.rate = f64::NAN).is_err()
+    );
 }
