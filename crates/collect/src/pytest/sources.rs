@@ -1,0 +1,116 @@
+//! The project's Python files, laid end to end with a byte for each line, as the plugin marks them.
+
+use std::cell::OnceCell;
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+use testsift_core::ElementId;
+use walkdir::{DirEntry, WalkDir};
+
+use super::functions::Functions;
+use crate::session::Session;
+
+/// Ranges of marked bytes, each end exclusive.
+pub(super) type Marked = Vec<(usize, usize)>;
+
+struct Source {
+    file: String,
+    /// The byte of line 0, which no file has. It keeps the ranges of two files apart.
+    first: usize,
+    count: usize,
+    functions: OnceCell<Functions>,
+}
+
+pub(super) struct Sources<'a> {
+    session: &'a Session<'a>,
+    sources: Vec<Source>,
+    /// For each byte that has been met, its element, unless it is test code.
+    elements: Vec<OnceCell<Option<ElementId>>>,
+    test_functions: FxHashSet<(usize, String)>,
+}
+
+impl<'a> Sources<'a> {
+    pub(super) fn find(session: &'a Session<'a>) -> Self {
+        let mut sources = Vec::new();
+        let mut first = 0;
+        for path in python_files(session.root(), usize::MAX) {
+            // The table has a line for each path.
+            let Some(file) = session.measured(&path).filter(|file| !file.contains(['\n', '\r'])) else {
+                continue;
+            };
+            let Ok(text) = fs::read(&path) else { continue };
+            let count = text.iter().filter(|&&byte| byte == b'\n').count() + 2;
+            sources.push(Source { file, first, count, functions: OnceCell::new() });
+            first += count;
+        }
+        Self { session, sources, elements: vec![OnceCell::new(); first + 1], test_functions: FxHashSet::default() }
+    }
+
+    /// The size of the file of marks.
+    pub(super) fn byte_count(&self) -> usize {
+        self.elements.len()
+    }
+
+    pub(super) fn table(&self) -> String {
+        let mut table = String::new();
+        for Source { file, first, count, .. } in &self.sources {
+            let _ = writeln!(table, "{first} {count} {}", self.session.root().join(file).display());
+        }
+        table
+    }
+
+    /// Keeps a test that lives in a measured file out of the ranking.
+    pub(super) fn leave_out_test(&mut self, file: &str, line: u32) {
+        if !self.session.scope().measures(file) || self.session.scope().is_requested(file) {
+            return;
+        }
+        if let Some(index) = self.sources.iter().position(|source| source.file == file)
+            && let Some(function) = self.functions(index).at(line)
+        {
+            self.test_functions.insert((index, function.to_owned()));
+        }
+    }
+
+    /// The marked lines, which this adds to the spectrum.
+    pub(super) fn lines(&self, marked: &Marked) -> Vec<ElementId> {
+        let bytes = marked.iter().flat_map(|&(start, end)| start..end.min(self.byte_count()));
+        bytes.filter_map(|byte| *self.elements[byte].get_or_init(|| self.element(byte))).collect()
+    }
+
+    fn element(&self, byte: usize) -> Option<ElementId> {
+        let index = self.sources.partition_point(|source| source.first < byte).checked_sub(1)?;
+        let source = &self.sources[index];
+        let line = u32::try_from(byte - source.first).ok().filter(|&line| (line as usize) < source.count)?;
+        let function = self.functions(index).at(line);
+        let is_test = function.is_some_and(|name| self.test_functions.contains(&(index, name.to_owned())));
+        (!is_test).then(|| self.session.line(&source.file, line, function))
+    }
+
+    fn functions(&self, index: usize) -> &Functions {
+        let source = &self.sources[index];
+        source.functions.get_or_init(|| {
+            let text = fs::read(self.session.root().join(&source.file)).unwrap_or_default();
+            Functions::of(&String::from_utf8_lossy(&text))
+        })
+    }
+}
+
+/// The `.py` files under `root`, outside hidden folders and environments.
+pub(super) fn python_files(root: &Path, depth: usize) -> impl Iterator<Item = PathBuf> {
+    let entries = WalkDir::new(root).max_depth(depth).sort_by_file_name().into_iter();
+    entries
+        .filter_entry(|entry| entry.depth() == 0 || !is_foreign_folder(entry))
+        .filter_map(Result::ok)
+        .filter(|entry| entry.file_type().is_file() && entry.path().extension().is_some_and(|extension| extension == "py"))
+        .map(DirEntry::into_path)
+}
+
+fn is_foreign_folder(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    entry.file_type().is_dir()
+        && (name.starts_with('.')
+            || matches!(&*name, "node_modules" | "__pycache__")
+            || ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"].iter().any(|sign| entry.path().join(sign).exists()))
+}
