@@ -21,7 +21,7 @@ pub(crate) struct CollectArgs {
     framework: Option<String>,
 
     /// Stop a test after this long and count it as failed: seconds, or 500ms, 2m
-    #[arg(long, value_name = "TIME", default_value = "60", value_parser = parse_time, help_heading = HEADING)]
+    #[arg(long, value_name = "TIME", default_value = "30", value_parser = parse_time, help_heading = HEADING)]
     timeout: Duration,
 
     /// How many tests to run side by side [default: as the framework does]

@@ -8,6 +8,7 @@ use crate::{Error, Options, scope};
 /// Detection takes the first that fits.
 const FRAMEWORKS: &[&dyn Framework] = &[
     // One line each.
+    &crate::pytest::Pytest,
 ];
 
 pub(crate) trait Framework: Sync {

@@ -20,6 +20,7 @@ mod error;
 mod framework;
 mod narrow;
 mod options;
+mod pytest;
 mod scope;
 mod selection;
 mod session;

@@ -43,7 +43,7 @@ pub struct Options {
 
 impl Options {
     /// The default of [`time_limit`](Self::time_limit).
-    pub const TIME_LIMIT: Duration = Duration::from_secs(60);
+    pub const TIME_LIMIT: Duration = Duration::from_secs(30);
 
     /// Runs all tests of the project in `root`, with coverage.
     pub fn new(root: impl Into<PathBuf>) -> Self {

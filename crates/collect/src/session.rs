@@ -9,7 +9,7 @@ use std::thread;
 
 use rustc_hash::FxHashMap;
 use testsift_core::{Element, ElementId, Frame, Progress, Spectrum, SpectrumBuilder, Test, TestId};
-use testsift_process::Command;
+use testsift_process::{Command, Ending};
 
 use crate::scope::Scope;
 use crate::selection::Selection;
@@ -212,6 +212,18 @@ impl<'a> Session<'a> {
             self.progress.advance(1);
             Ok(())
         })
+    }
+
+    /// The failure message of a test whose process ended under it.
+    pub(crate) fn explain_crash(&self, test: &str, ending: Ending) -> String {
+        if ending != Ending::TimedOut {
+            return format!("the test did not finish: its process {ending}");
+        }
+        let limit = self.options.time_limit;
+        self.warn(format!(
+            "{test} was stopped after {limit:?} and counts as failed; if it is only slow, raise --timeout"
+        ));
+        format!("the test timed out after {limit:?}")
     }
 
     /// Tells the user something after the run, once however often it is said.

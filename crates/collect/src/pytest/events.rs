@@ -15,7 +15,10 @@ pub(super) enum Event {
     Started {},
     Begin(Begin),
     End(End),
-    Collected { tests: u64, outside: Marked },
+    Collected {
+        tests: u64,
+        outside: Marked,
+    },
     /// pytest or one of its plugins has raised an error of its own.
     Broken {},
     Finished {},
@@ -69,17 +72,26 @@ pub(super) struct Events {
 
 impl Events {
     pub(super) fn create(path: &Path) -> Result<Self, Error> {
-        let file = File::create(path).and_then(|_| File::open(path)).map_err(Error::io(path))?;
-        Ok(Self { path: path.to_owned(), reader: BufReader::new(file), line: Vec::new() })
+        let file = File::create(path)
+            .and_then(|_| File::open(path))
+            .map_err(Error::io(path))?;
+        Ok(Self {
+            path: path.to_owned(),
+            reader: BufReader::new(file),
+            line: Vec::new(),
+        })
     }
 
     /// The next event that has been written in full.
     pub(super) fn next(&mut self) -> Result<Option<Event>, Error> {
-        self.reader.read_until(b'\n', &mut self.line).map_err(Error::io(&self.path))?;
+        self.reader
+            .read_until(b'\n', &mut self.line)
+            .map_err(Error::io(&self.path))?;
         if !self.line.ends_with(b"\n") {
             return Ok(None);
         }
-        let event = serde_json::from_slice(&self.line).map_err(|error| Error::io(&self.path)(error.into()))?;
+        let event = serde_json::from_slice(&self.line)
+            .map_err(|error| Error::io(&self.path)(error.into()))?;
         self.line.clear();
         Ok(Some(event))
     }

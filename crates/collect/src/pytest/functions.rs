@@ -18,7 +18,12 @@ impl Functions {
         let mut classes: Vec<(usize, &str)> = Vec::new();
         let mut function_indent = None;
         let mut first_decorator = None;
-        for Statement { lines, indent, text } in statements(source) {
+        for Statement {
+            lines,
+            indent,
+            text,
+        } in statements(source)
+        {
             if let (Some(outer), Some((span, _))) = (function_indent, functions.last_mut())
                 && indent > outer
             {
@@ -34,7 +39,11 @@ impl Functions {
             } else if let Some(rest) = after_keyword(text, "class") {
                 classes.push((indent, identifier(rest)));
             } else if let Some(rest) = after_keyword(text, "def") {
-                let path: Vec<&str> = classes.iter().map(|&(_, name)| name).chain([identifier(rest)]).collect();
+                let path: Vec<&str> = classes
+                    .iter()
+                    .map(|&(_, name)| name)
+                    .chain([identifier(rest)])
+                    .collect();
                 functions.push((start..=*lines.end(), path.join(".")));
                 function_indent = Some(indent);
             }
@@ -55,7 +64,9 @@ fn after_keyword<'a>(text: &'a str, keyword: &str) -> Option<&'a str> {
 }
 
 fn identifier(text: &str) -> &str {
-    text.split(['(', '[', ':', ' ', '\t']).next().unwrap_or(text)
+    text.split(['(', '[', ':', ' ', '\t'])
+        .next()
+        .unwrap_or(text)
 }
 
 /// The logical lines: brackets, strings and backslashes carry one over several physical lines.
@@ -67,7 +78,11 @@ fn statements(source: &str) -> Vec<Statement<'_>> {
         match statements.last_mut() {
             Some(open) if lexer.continues() => open.lines = *open.lines.start()..=number,
             _ if text.is_empty() || text.starts_with('#') => continue,
-            _ => statements.push(Statement { lines: number..=number, indent: line.len() - text.len(), text }),
+            _ => statements.push(Statement {
+                lines: number..=number,
+                indent: line.len() - text.len(),
+                text,
+            }),
         }
         lexer.read(text.as_bytes());
     }
@@ -93,7 +108,9 @@ impl<'a> Lexer<'a> {
             let mut length = 1;
             match (self.quote, byte) {
                 (_, b'\\') => (length, self.backslash) = (2, rest.len() == 1),
-                (Some(quote), _) if rest.starts_with(quote) => (length, self.quote) = (quote.len(), None),
+                (Some(quote), _) if rest.starts_with(quote) => {
+                    (length, self.quote) = (quote.len(), None)
+                }
                 (None, b'#') => break,
                 (None, b'"' | b'\'') => {
                     length = if rest.starts_with(&[byte; 3]) { 3 } else { 1 };
@@ -106,7 +123,8 @@ impl<'a> Lexer<'a> {
             rest = rest.get(length..).unwrap_or_default();
         }
         // Quotes nested in an f-string can leave one open that Python has closed.
-        self.quote.take_if(|quote| quote.len() == 1 && !self.backslash);
+        self.quote
+            .take_if(|quote| quote.len() == 1 && !self.backslash);
     }
 }
 
@@ -124,7 +142,10 @@ mod tests {
             ("    1)", Some("Outer.Inner.get")),
             ("        async def get(self):", Some("Outer.Inner.get")),
             ("# a comment", Some("Outer.Inner.get")),
-            ("            def nested(): return '''\\'''", Some("Outer.Inner.get")),
+            (
+                "            def nested(): return '''\\'''",
+                Some("Outer.Inner.get"),
+            ),
             ("def text():'''", Some("Outer.Inner.get")),
             ("    def put[T](self): return \\", Some("Outer.put")),
             ("1", Some("Outer.put")),

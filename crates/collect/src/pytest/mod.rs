@@ -24,11 +24,26 @@ use crate::{Error, scope};
 
 const PLUGIN_FILES: [(&str, &str); 4] = [
     ("sitecustomize.py", include_str!("plugin/sitecustomize.py")),
-    ("testsift_lines.py", include_str!("plugin/testsift_lines.py")),
-    ("testsift_plugin.py", include_str!("plugin/testsift_plugin.py")),
-    ("testsift_probes.py", include_str!("plugin/testsift_probes.py")),
+    (
+        "testsift_lines.py",
+        include_str!("plugin/testsift_lines.py"),
+    ),
+    (
+        "testsift_plugin.py",
+        include_str!("plugin/testsift_plugin.py"),
+    ),
+    (
+        "testsift_probes.py",
+        include_str!("plugin/testsift_probes.py"),
+    ),
 ];
-const PROJECT_FILES: [&str; 5] = ["pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "requirements.txt"];
+const PROJECT_FILES: [&str; 5] = [
+    "pyproject.toml",
+    "setup.py",
+    "setup.cfg",
+    "tox.ini",
+    "requirements.txt",
+];
 
 pub(crate) struct Pytest;
 
@@ -40,10 +55,21 @@ impl Framework for Pytest {
     fn detects(&self, root: &Path) -> bool {
         let has = |name: &&str| root.join(name).is_file();
         let has_tests = |folder: &Path, depth| {
-            python_files(folder, depth).any(|path| path.file_name().is_some_and(|name| is_test_file(&name.to_string_lossy())))
+            python_files(folder, depth).any(|path| {
+                path.file_name()
+                    .is_some_and(|name| is_test_file(&name.to_string_lossy()))
+            })
         };
         // Projects in other languages have a `pyproject.toml` too, for their scripts.
-        let is_other_language = ["Cargo.toml", "package.json", "go.mod", "pom.xml", "CMakeLists.txt"].iter().any(has);
+        let is_other_language = [
+            "Cargo.toml",
+            "package.json",
+            "go.mod",
+            "pom.xml",
+            "CMakeLists.txt",
+        ]
+        .iter()
+        .any(has);
         let is_python = PROJECT_FILES.iter().any(has);
         ["pytest.ini", "pytest.toml"].iter().any(has)
             || (is_python && (!is_other_language || has_tests(root, 4)))
@@ -55,7 +81,9 @@ impl Framework for Pytest {
     }
 
     fn is_test_code(&self, path: &str) -> bool {
-        scope::in_test_folder(path) || path.starts_with("testing/") || path.rsplit('/').next().is_some_and(is_test_file)
+        scope::in_test_folder(path)
+            || path.starts_with("testing/")
+            || path.rsplit('/').next().is_some_and(is_test_file)
     }
 
     fn run(&self, session: &Session<'_>) -> Result<(), Error> {
@@ -83,7 +111,9 @@ impl Framework for Pytest {
         }
         // Every process loads every file, and reports the same ones as failed.
         let mut seen = FxHashSet::default();
-        whole.tests.retain(|(test, _)| test.kind != Kind::Collector || seen.insert(test.name.clone()));
+        whole
+            .tests
+            .retain(|(test, _)| test.kind != Kind::Collector || seen.insert(test.name.clone()));
         check_loading(session, &whole.tests)?;
         record(session, sources, whole);
         Ok(())
@@ -91,7 +121,9 @@ impl Framework for Pytest {
 }
 
 fn is_test_file(name: &str) -> bool {
-    name == "conftest.py" || name.ends_with("_test.py") || (name.starts_with("test_") && name.ends_with(".py"))
+    name == "conftest.py"
+        || name.ends_with("_test.py")
+        || (name.starts_with("test_") && name.ends_with(".py"))
 }
 
 /// The plugin travels in the environment, so that it passes through `uv run` or `make`.
@@ -100,11 +132,17 @@ fn commands(session: &Session<'_>) -> Result<Vec<Command>, Error> {
         session.write(&format!("plugin/{name}"), source)?;
     }
     let mut search_path = session.folder().join("plugin").into_os_string();
-    if let Some(inherited) = session.variable("PYTHONPATH").filter(|path| !path.is_empty()) {
+    if let Some(inherited) = session
+        .variable("PYTHONPATH")
+        .filter(|path| !path.is_empty())
+    {
         search_path.push(if cfg!(windows) { ";" } else { ":" });
         search_path.push(inherited);
     }
-    let options = format!("-p testsift_plugin {}", session.variable("PYTEST_ADDOPTS").unwrap_or_default());
+    let options = format!(
+        "-p testsift_plugin {}",
+        session.variable("PYTEST_ADDOPTS").unwrap_or_default()
+    );
     let prepare = |command: Command| {
         command
             .env("PYTHONPATH", &search_path)
@@ -112,29 +150,48 @@ fn commands(session: &Session<'_>) -> Result<Vec<Command>, Error> {
             .env_remove("TESTSIFT_MARKS")
             .output_limit(1 << 20)
     };
-    Ok(launcher::candidates(session).into_iter().map(prepare).collect())
+    Ok(launcher::candidates(session)
+        .into_iter()
+        .map(prepare)
+        .collect())
 }
 
 /// A file that fails to load is a failing test, unless nothing ran and nothing can be learnt.
 fn check_loading(session: &Session<'_>, tests: &[(Begin, End)]) -> Result<(), Error> {
-    let is_build_error = |(test, end): &(Begin, End)| test.kind == Kind::Collector && (end.unloadable || end.marked.is_empty());
+    let is_build_error = |(test, end): &(Begin, End)| {
+        test.kind == Kind::Collector && (end.unloadable || end.marked.is_empty())
+    };
     let is_whole_suite = session.selection().shard.is_none() && session.selection().only.is_none();
     if let Some((_, first)) = tests.first()
         && is_whole_suite
         && tests.iter().all(is_build_error)
     {
         let output = last_lines(first.message.as_deref().unwrap_or_default(), 40).to_owned();
-        return Err(Error::BuildFailed { tool: "pytest".to_owned(), output });
+        return Err(Error::BuildFailed {
+            tool: "pytest".to_owned(),
+            output,
+        });
     }
-    let unloaded: Vec<&str> = tests.iter().filter(|(test, _)| test.kind == Kind::Collector).map(|(test, _)| test.name.as_str()).collect();
+    let unloaded: Vec<&str> = tests
+        .iter()
+        .filter(|(test, _)| test.kind == Kind::Collector)
+        .map(|(test, _)| test.name.as_str())
+        .collect();
     if !unloaded.is_empty() {
-        session.warn(format!("pytest could not load these, and each counts as one failing test: {}", unloaded.join(", ")));
+        session.warn(format!(
+            "pytest could not load these, and each counts as one failing test: {}",
+            unloaded.join(", ")
+        ));
     }
     Ok(())
 }
 
 fn record(session: &Session<'_>, mut sources: Sources<'_>, report: Report) {
-    for (test, _) in report.tests.iter().filter(|(test, _)| test.kind == Kind::Function) {
+    for (test, _) in report
+        .tests
+        .iter()
+        .filter(|(test, _)| test.kind == Kind::Function)
+    {
         if let (Some(file), Some(line)) = (session.relative(&test.file), test.line) {
             sources.leave_out_test(&file, line);
         }
@@ -153,9 +210,17 @@ fn record(session: &Session<'_>, mut sources: Sources<'_>, report: Report) {
         test.failure = end.message;
         if test.failed() {
             // Code made by `exec` has names like `<string>`.
-            let in_files = end.frames.iter().filter(|(path, _)| session.root().join(path).is_file());
-            test.frames = in_files.filter_map(|(path, line)| session.frame(path, *line)).collect();
+            let in_files = end
+                .frames
+                .iter()
+                .filter(|(path, _)| session.root().join(path).is_file());
+            test.frames = in_files
+                .filter_map(|(path, line)| session.frame(path, *line))
+                .collect();
         }
-        session.record(TestRun { test, covered: sources.lines(&end.marked) });
+        session.record(TestRun {
+            test,
+            covered: sources.lines(&end.marked),
+        });
     }
 }

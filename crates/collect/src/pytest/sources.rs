@@ -37,15 +37,28 @@ impl<'a> Sources<'a> {
         let mut first = 0;
         for path in python_files(session.root(), usize::MAX) {
             // The table has a line for each path.
-            let Some(file) = session.measured(&path).filter(|file| !file.contains(['\n', '\r'])) else {
+            let Some(file) = session
+                .measured(&path)
+                .filter(|file| !file.contains(['\n', '\r']))
+            else {
                 continue;
             };
             let Ok(text) = fs::read(&path) else { continue };
             let count = text.iter().filter(|&&byte| byte == b'\n').count() + 2;
-            sources.push(Source { file, first, count, functions: OnceCell::new() });
+            sources.push(Source {
+                file,
+                first,
+                count,
+                functions: OnceCell::new(),
+            });
             first += count;
         }
-        Self { session, sources, elements: vec![OnceCell::new(); first + 1], test_functions: FxHashSet::default() }
+        Self {
+            session,
+            sources,
+            elements: vec![OnceCell::new(); first + 1],
+            test_functions: FxHashSet::default(),
+        }
     }
 
     /// The size of the file of marks.
@@ -55,8 +68,15 @@ impl<'a> Sources<'a> {
 
     pub(super) fn table(&self) -> String {
         let mut table = String::new();
-        for Source { file, first, count, .. } in &self.sources {
-            let _ = writeln!(table, "{first} {count} {}", self.session.root().join(file).display());
+        for Source {
+            file, first, count, ..
+        } in &self.sources
+        {
+            let _ = writeln!(
+                table,
+                "{first} {count} {}",
+                self.session.root().join(file).display()
+            );
         }
         table
     }
@@ -75,16 +95,26 @@ impl<'a> Sources<'a> {
 
     /// The marked lines, which this adds to the spectrum.
     pub(super) fn lines(&self, marked: &Marked) -> Vec<ElementId> {
-        let bytes = marked.iter().flat_map(|&(start, end)| start..end.min(self.byte_count()));
-        bytes.filter_map(|byte| *self.elements[byte].get_or_init(|| self.element(byte))).collect()
+        let bytes = marked
+            .iter()
+            .flat_map(|&(start, end)| start..end.min(self.byte_count()));
+        bytes
+            .filter_map(|byte| *self.elements[byte].get_or_init(|| self.element(byte)))
+            .collect()
     }
 
     fn element(&self, byte: usize) -> Option<ElementId> {
-        let index = self.sources.partition_point(|source| source.first < byte).checked_sub(1)?;
+        let index = self
+            .sources
+            .partition_point(|source| source.first < byte)
+            .checked_sub(1)?;
         let source = &self.sources[index];
-        let line = u32::try_from(byte - source.first).ok().filter(|&line| (line as usize) < source.count)?;
+        let line = u32::try_from(byte - source.first)
+            .ok()
+            .filter(|&line| (line as usize) < source.count)?;
         let function = self.functions(index).at(line);
-        let is_test = function.is_some_and(|name| self.test_functions.contains(&(index, name.to_owned())));
+        let is_test =
+            function.is_some_and(|name| self.test_functions.contains(&(index, name.to_owned())));
         (!is_test).then(|| self.session.line(&source.file, line, function))
     }
 
@@ -99,11 +129,20 @@ impl<'a> Sources<'a> {
 
 /// The `.py` files under `root`, outside hidden folders and environments.
 pub(super) fn python_files(root: &Path, depth: usize) -> impl Iterator<Item = PathBuf> {
-    let entries = WalkDir::new(root).max_depth(depth).sort_by_file_name().into_iter();
+    let entries = WalkDir::new(root)
+        .max_depth(depth)
+        .sort_by_file_name()
+        .into_iter();
     entries
         .filter_entry(|entry| entry.depth() == 0 || !is_foreign_folder(entry))
         .filter_map(Result::ok)
-        .filter(|entry| entry.file_type().is_file() && entry.path().extension().is_some_and(|extension| extension == "py"))
+        .filter(|entry| {
+            entry.file_type().is_file()
+                && entry
+                    .path()
+                    .extension()
+                    .is_some_and(|extension| extension == "py")
+        })
         .map(DirEntry::into_path)
 }
 
@@ -112,5 +151,7 @@ fn is_foreign_folder(entry: &DirEntry) -> bool {
     entry.file_type().is_dir()
         && (name.starts_with('.')
             || matches!(&*name, "node_modules" | "__pycache__")
-            || ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"].iter().any(|sign| entry.path().join(sign).exists()))
+            || ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"]
+                .iter()
+                .any(|sign| entry.path().join(sign).exists()))
 }

@@ -57,16 +57,26 @@ pub(super) struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub(super) fn run(plan: &'a Plan<'a>, part: usize) -> Result<Report, Error> {
         let folder = plan.session.fresh_folder(&format!("run/{part}"))?;
-        let mut worker = Self { plan, part, folder, done: Vec::new(), report: Report::default() };
+        let mut worker = Self {
+            plan,
+            part,
+            folder,
+            done: Vec::new(),
+            report: Report::default(),
+        };
         let mut commands = plan.commands.iter().peekable();
         while let Some(command) = commands.peek() {
             let (state, process) = worker.watch(command)?;
-            let orderly = matches!(process.ending, Ending::Exited(code) if ORDERLY_EXITS.contains(&code));
+            let orderly =
+                matches!(process.ending, Ending::Exited(code) if ORDERLY_EXITS.contains(&code));
             if !state.started && process.stderr_text().contains("No module named pytest") {
                 commands.next();
             } else if let (Some((test, began)), false) = (state.open, state.broken) {
                 worker.record_crash(test, began.elapsed(), &process)?;
-            } else if state.finished.is_some() && !state.broken && (orderly || !worker.done.is_empty()) {
+            } else if state.finished.is_some()
+                && !state.broken
+                && (orderly || !worker.done.is_empty())
+            {
                 return Ok(worker.report);
             } else {
                 return Err(explain(command, state.started, &process));
@@ -74,13 +84,18 @@ impl<'a> Worker<'a> {
         }
         Err(Error::ToolMissing {
             tool: "pytest".to_owned(),
-            advice: "activate the project's virtualenv, or give the command, as in `-- uv run pytest`".to_owned(),
+            advice:
+                "activate the project's virtualenv, or give the command, as in `-- uv run pytest`"
+                    .to_owned(),
         })
     }
 
     fn watch(&mut self, command: &Command) -> Result<(State, Finished), Error> {
         let mut events = Events::create(&self.folder.join("events.jsonl"))?;
-        let mut child = command.clone().env("TESTSIFT_REQUEST", self.write_request()?).spawn()?;
+        let mut child = command
+            .clone()
+            .env("TESTSIFT_REQUEST", self.write_request()?)
+            .spawn()?;
         let mut state = State::default();
         loop {
             let ended = child.wait_for(POLL)?.is_some();
@@ -90,7 +105,9 @@ impl<'a> Worker<'a> {
                 // The late test may have ended just now, and the next one is not to blame.
                 let late = state.open.as_ref().map(|(test, _)| test.name.clone());
                 self.read(&mut events, &mut state)?;
-                if state.open.as_ref().map(|(test, _)| &test.name) != late.as_ref() && state.finished.is_none() {
+                if state.open.as_ref().map(|(test, _)| &test.name) != late.as_ref()
+                    && state.finished.is_none()
+                {
                     return self.watch(command);
                 }
                 return Ok((state, process));
@@ -120,14 +137,22 @@ impl<'a> Worker<'a> {
     fn read(&mut self, events: &mut Events, state: &mut State) -> Result<(), Error> {
         while let Some(event) = events.next()? {
             match event {
-                Event::Started {} => *state = State { started: true, ..State::default() },
+                Event::Started {} => {
+                    *state = State {
+                        started: true,
+                        ..State::default()
+                    }
+                }
                 Event::Broken {} => state.broken = true,
                 Event::Finished {} => state.finished = Some(Instant::now()),
                 Event::Collected { tests, mut outside } => {
                     self.report.outside.append(&mut outside);
                     if !self.plan.progress_begun.swap(true, Ordering::Relaxed) {
                         let total = tests * self.plan.parts as u64;
-                        self.plan.session.progress().begin("Running tests", Some(total));
+                        self.plan
+                            .session
+                            .progress()
+                            .begin("Running tests", Some(total));
                     }
                 }
                 Event::Begin(mut test) => {
@@ -168,7 +193,12 @@ impl<'a> Worker<'a> {
         self.report.tests.push((test, end));
     }
 
-    fn record_crash(&mut self, test: Begin, duration: Duration, process: &Finished) -> Result<(), Error> {
+    fn record_crash(
+        &mut self,
+        test: Begin,
+        duration: Duration,
+        process: &Finished,
+    ) -> Result<(), Error> {
         let path = self.folder.join("marks");
         let marks = fs::read(&path).map_err(Error::io(&path))?;
         let marked = marks.iter().enumerate().filter(|&(_, &mark)| mark != 0);
@@ -189,7 +219,9 @@ fn explain(command: &Command, started: bool, process: &Finished) -> Error {
     if process.stderr_text().contains("while loading conftest") {
         Error::build_failed("pytest", process)
     } else if process.success() && !started {
-        Error::Usage(format!("`{command}` did not start pytest, or hid PYTEST_ADDOPTS and PYTHONPATH from it"))
+        Error::Usage(format!(
+            "`{command}` did not start pytest, or hid PYTEST_ADDOPTS and PYTHONPATH from it"
+        ))
     } else {
         Error::runner_failed("pytest", process)
     }
@@ -197,13 +229,23 @@ fn explain(command: &Command, started: bool, process: &Finished) -> Error {
 
 /// The stack that Python's `faulthandler` printed last, which is innermost first.
 fn dumped_frames(output: &str) -> Vec<(PathBuf, u32)> {
-    let start = output.rfind("Current thread ").max(output.rfind("Stack (most recent call first)"));
-    let lines = start.into_iter().flat_map(|start| output[start..].lines().skip(1));
+    let start = output
+        .rfind("Current thread ")
+        .max(output.rfind("Stack (most recent call first)"));
+    let lines = start
+        .into_iter()
+        .flat_map(|start| output[start..].lines().skip(1));
     let frame = |line: &str| {
         let (file, rest) = line.strip_prefix("  File \"")?.rsplit_once("\", line ")?;
-        Some((Path::new(&unescape(file)).to_owned(), rest.split(' ').next()?.parse().ok()?))
+        Some((
+            Path::new(&unescape(file)).to_owned(),
+            rest.split(' ').next()?.parse().ok()?,
+        ))
     };
-    lines.take_while(|line| line.starts_with("  ")).filter_map(frame).collect()
+    lines
+        .take_while(|line| line.starts_with("  "))
+        .filter_map(frame)
+        .collect()
 }
 
 /// `faulthandler` writes each character outside ASCII as `\xe9`, `\u20ac` or `\U0001f600`.
@@ -211,10 +253,12 @@ fn unescape(path: &str) -> String {
     let mut pieces = path.split('\\');
     let mut plain = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        let escape = [('x', 2), ('u', 4), ('U', 8)].into_iter().find_map(|(letter, digits)| {
-            let (code, rest) = piece.strip_prefix(letter)?.split_at_checked(digits)?;
-            Some((char::from_u32(u32::from_str_radix(code, 16).ok()?)?, rest))
-        });
+        let escape = [('x', 2), ('u', 4), ('U', 8)]
+            .into_iter()
+            .find_map(|(letter, digits)| {
+                let (code, rest) = piece.strip_prefix(letter)?.split_at_checked(digits)?;
+                Some((char::from_u32(u32::from_str_radix(code, 16).ok()?)?, rest))
+            });
         let (character, rest) = escape.unwrap_or(('\\', piece));
         plain.push(character);
         plain.push_str(rest);
