@@ -1,4 +1,4 @@
-//! Running a project's tests: the options that several commands share, and `coverage collect`.
+//! Running a project's tests, for the commands that start from a project.
 
 use std::num::NonZeroUsize;
 use std::path::Path;

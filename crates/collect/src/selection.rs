@@ -22,6 +22,11 @@ impl Shard {
     pub fn contains(self, test: &str) -> bool {
         crc32fast::hash(test.as_bytes()) % self.count + 1 == self.number
     }
+
+    /// Whether the share gets the item at `index`, for work that is dealt out in turn.
+    pub fn contains_index(self, index: usize) -> bool {
+        index % self.count as usize + 1 == self.number as usize
+    }
 }
 
 impl FromStr for Shard {
