@@ -1,4 +1,4 @@
-//! Running a project's tests: the options that several commands share, and `coverage collect`.
+//! Running a project's tests, for the commands that start from a project.
 
 use std::num::NonZeroUsize;
 use std::path::Path;
@@ -21,7 +21,7 @@ pub(crate) struct CollectArgs {
     framework: Option<String>,
 
     /// Stop a test after this long and count it as failed: seconds, or 500ms, 2m
-    #[arg(long, value_name = "TIME", default_value = "60", value_parser = parse_time, help_heading = HEADING)]
+    #[arg(long, value_name = "TIME", default_value = "30", value_parser = parse_time, help_heading = HEADING)]
     timeout: Duration,
 
     /// How many tests to run side by side [default: as the framework does]
