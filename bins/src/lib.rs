@@ -94,6 +94,7 @@ pub fn run_task(task: &str) -> ExitCode {
 
 fn run_with(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let cli = Cli::parse_from(arguments);
+    testsift_process::handle_interrupts();
     let console = Console::new(cli.quiet);
     let result = cli.task.run(&console);
     console.clear_progress();
