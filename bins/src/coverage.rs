@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
+use testsift_collect::WorkFolder;
 use testsift_core::Spectrum;
 use testsift_coverage::{Format, Summary, Tally};
 use testsift_report::Table;
 
+use crate::collect::CollectArgs;
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
 use crate::input::{self, InputArgs};
@@ -21,6 +23,11 @@ pub(crate) struct Args {
 
 #[derive(Debug, clap::Subcommand)]
 enum Action {
+    /// Run a project's tests and save what each one covers
+    #[command(
+        after_help = "Examples:\n  testsift coverage collect\n  testsift coverage collect --shard 1/4 -o shard-1.sift -- pytest -m 'not slow'"
+    )]
+    Collect(CollectCommand),
     /// Count the tests, files and lines in any coverage file or test report
     #[command(after_help = "Example:\n  testsift coverage show .coverage --outcomes junit.xml")]
     Show(ShowArgs),
@@ -34,6 +41,24 @@ enum Action {
         after_help = "Example:\n  testsift coverage merge shard-1.sift shard-2.sift -o run.sift"
     )]
     Merge(MergeArgs),
+}
+
+#[derive(Debug, clap::Args)]
+struct CollectCommand {
+    /// The project's folder
+    #[arg(default_value = ".")]
+    project: PathBuf,
+
+    /// The file to write; a folder for gzoltar and cobertura [default: PROJECT/.testsift/spectrum.sift]
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+
+    /// The format to write [default: by the extension: .sift, .tcm, .csv, .info or .lcov]
+    #[arg(long, value_name = "FORMAT", value_parser = input::format_parser(Format::WRITABLE), ignore_case = true, requires = "output")]
+    to: Option<Format>,
+
+    #[command(flatten)]
+    collect: CollectArgs,
 }
 
 #[derive(Debug, clap::Args)]
@@ -80,10 +105,22 @@ struct Destination {
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<(), Failure> {
     match args.action {
+        Action::Collect(args) => collect(args, console),
         Action::Show(args) => show(&args, console),
         Action::Convert(args) => convert(&args, console),
         Action::Merge(args) => merge(&args, console),
     }
+}
+
+fn collect(args: CollectCommand, console: &Console) -> Result<(), Failure> {
+    let default = || args.project.join(WorkFolder::NAME).join("spectrum.sift");
+    let destination = Destination {
+        output: args.output.unwrap_or_else(default),
+        to: args.to,
+    };
+    let format = destination.format()?;
+    let spectrum = crate::collect::collect(&args.project, &args.collect, console)?;
+    destination.write(&spectrum, format, console)
 }
 
 fn show(args: &ShowArgs, console: &Console) -> Result<(), Failure> {
