@@ -1,14 +1,20 @@
 //! `testsift generate`.
 
 use crate::console::Console;
-use crate::exit::{Exit, Failure};
+use crate::exit::Failure;
 
 #[derive(Debug, clap::Args)]
-pub(crate) struct Args {}
+#[command(
+    after_help = "Example:\n  testsift generate tests --budget 60    Write tests for what the failing tests run"
+)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
 
-pub(crate) fn run(_args: Args, _console: &Console) -> Result<(), Failure> {
-    Err(Failure::new(
-        Exit::Usage,
-        "this command is not available yet",
-    ))
+#[derive(Debug, clap::Subcommand)]
+enum Command {}
+
+pub(crate) fn run(args: Args, _console: &Console) -> Result<(), Failure> {
+    match args.command {}
 }
