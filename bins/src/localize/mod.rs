@@ -2,11 +2,16 @@
 
 mod data;
 mod evaluation;
+mod github;
+mod markdown;
 mod network;
+mod page;
+mod remarks;
+mod sarif;
 mod subject;
 mod terminal;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use testsift_collect::SourceTree;
 use testsift_core::{ElementId, Ties};
@@ -17,7 +22,7 @@ use self::network::NetworkArgs;
 use self::subject::SubjectArgs;
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
-use crate::output::{emit, write_json};
+use crate::output::{emit, write_file, write_json};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -55,6 +60,10 @@ pub(crate) struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
+    /// Also write a page with the ranking, the coloured sources and the tests of each line
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
     #[command(flatten)]
     subject: SubjectArgs,
 
@@ -64,10 +73,20 @@ pub(crate) struct Args {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
+    /// Blocks of source, for a terminal
     #[default]
     Table,
+    /// An entry per element
     Json,
+    /// A row per element
     Csv,
+    /// SARIF 2.1.0, for code scanning and editors
+    Sarif,
+    /// Annotations, for a GitHub Actions step
+    Github,
+    /// A comment, for a pull request or a job's summary
+    #[value(alias = "md")]
+    Markdown,
 }
 
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
@@ -108,12 +127,19 @@ impl Findings<'_> {
 
     /// The blocks worth showing to a person: all for `--top 0`, else only those with some evidence.
     fn blocks(&self, default: usize) -> Vec<Vec<Suspect>> {
-        let has_evidence = |id: ElementId| {
-            self.diagnosis.counts.failed_at(id) > 0 || !self.diagnosis.reasons(id).is_empty()
-        };
         let mut blocks = self.diagnosis.ranking.blocks(self.count(default));
-        blocks.retain(|block| self.top == Some(0) || has_evidence(block[0].element));
+        blocks.retain(|block| self.top == Some(0) || self.has_evidence(block[0].element));
         blocks
+    }
+
+    fn has_evidence(&self, element: ElementId) -> bool {
+        self.diagnosis.counts.failed_at(element) > 0 || !self.diagnosis.reasons(element).is_empty()
+    }
+
+    /// The root of `sources`, as an absolute path.
+    fn root(&self) -> PathBuf {
+        let root = Path::new(".").join(self.root_prefix);
+        root.canonicalize().unwrap_or(root)
     }
 
     /// Why an entry is where it is, in a few words.
@@ -174,13 +200,25 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<(), Failure> {
         ties: args.ties.map(Ties::from),
         diagnosis,
     };
-    emit(args.output.as_deref(), console, |output| {
+    // A page that cannot be written must not cost the ranking, nor a closed pipe the page.
+    let page = args
+        .html
+        .as_deref()
+        .map(|file| write_file(file, |output| page::write(&findings, output)).map(|()| file));
+    let shown = emit(args.output.as_deref(), console, |output| {
         match args.format {
             Format::Table => terminal::write(&findings, args.output.is_none(), output),
             Format::Json => write_json(output, &data::json(&findings)),
             Format::Csv => data::table(&findings).write_csv(output),
+            Format::Sarif => write_json(output, &sarif::log(&findings)),
+            Format::Github => github::write(&findings, output),
+            Format::Markdown => markdown::write(&findings, output),
         }
-    })
+    });
+    if let Some(file) = page.transpose()? {
+        console.note(format_args!("wrote {}", file.display()));
+    }
+    shown
 }
 
 fn parse_method(name: &str) -> Result<Method, String> {

@@ -1,6 +1,7 @@
 //! Tables, plots and pages, from plain values.
 //!
-//! A [`Table`] becomes aligned text or CSV, and a [`plot::Figure`] a PNG or SVG image.
+//! A [`Table`] becomes aligned text or CSV, a [`plot::Figure`] a PNG or SVG image, and a [`Page`]
+//! an HTML file that shows a ranking.
 //! Users' text stays text in each of them.
 //!
 //! ```
@@ -12,8 +13,10 @@
 //! ```
 
 mod escape;
+mod page;
 pub mod plot;
 mod table;
 
 pub use escape::{spreadsheet_text, terminal_text};
+pub use page::Page;
 pub use table::Table;

@@ -1,0 +1,115 @@
+// The right pane: what is known of one line, or of one failing test.
+import { byId, counted, figure, having, linkButton, make } from './dom.js';
+import { rankText, report, rowAt, spotText, testsOf } from './report.js';
+
+/** @import {Child} from './dom.js' */
+/** @import {Spot, Suspect, Verdict} from './report.js' */
+
+const ENTRIES_AT_ONCE = 50;
+
+/**
+ * A titled list that draws more of itself on request.
+ * @template T
+ * @param {string} title
+ * @param {string} kind
+ * @param {T[]} entries
+ * @param {(entry: T, index: number) => HTMLElement} draw
+ */
+function section(title, kind, entries, draw) {
+  if (entries.length === 0) return null;
+  const list = make(`ul.${kind}`);
+  const drawMore = () => {
+    const first = list.childElementCount;
+    const end = Math.max(ENTRIES_AT_ONCE, 4 * first);
+    for (const [index, entry] of entries.slice(first, end).entries()) list.append(make('li', draw(entry, first + index)));
+    more.textContent = `${figure(entries.length - end)} more`;
+    more.hidden = end >= entries.length;
+  };
+  const more = linkButton('', drawMore);
+  drawMore();
+  return make('section', make('h3', title, make('span.count', figure(entries.length))), list, more);
+}
+
+/** @param {number} test */
+const message = (test) => having(make('pre', report.tests[test].failure ?? 'No message was recorded.'), { tabindex: 0 });
+
+/**
+ * @param {number} test
+ * @param {number} index
+ */
+function failingTest(test, index) {
+  const name = make('summary', make('span.sign.failing', '✕'), make('span.name', report.tests[test].name));
+  const entry = make('details', name, message(test));
+  entry.toggleAttribute('open', index === 0 && report.tests[test].failure !== undefined);
+  return entry;
+}
+
+/** @param {number} test */
+const passingTest = (test) => make('p', make('span.sign.passing', '✓'), make('span.name', report.tests[test].name));
+
+/**
+ * @param {'failing' | 'passing'} kind
+ * @param {number} part
+ * @param {number} whole
+ */
+function share(kind, part, whole) {
+  const bar = make('i');
+  bar.style.width = part > 0 ? `max(4px, ${(100 * part) / whole}%)` : '0';
+  return make(`div.share.${kind}`, make('p', make('b', figure(part)), ` of ${counted(whole, `${kind} test`)}`), make('div.bar', bar));
+}
+
+/** @param {Verdict} verdict */
+function evidence({ rank, score, heat, failing, passing, reasons }) {
+  const figures = make(
+    'div.figures',
+    having(make('p', make('b', rankText(rank)), 'rank among lines'), { 'data-heat': heat }),
+    make('p', make('b', score), `${report.method} score`),
+  );
+  return [
+    figures,
+    section('Why', 'why', reasons, (reason) => make('span', reason)),
+    make(
+      'section',
+      make('h3', 'Run by'),
+      share('failing', failing, report.failing),
+      share('passing', passing, report.tests.length - report.failing),
+    ),
+  ];
+}
+
+/** @param {Child[]} children */
+function fillDetails(...children) {
+  byId('details').replaceChildren(make('div', ...children));
+  byId('details').scrollTop = 0;
+}
+
+/**
+ * @param {Spot} spot
+ * @param {Suspect | undefined} block The entry of the ranked list that the line is part of.
+ * @param {(spot: Spot) => void} go
+ */
+export function showLine(spot, block, go) {
+  const { verdict, func } = rowAt(spot);
+  const isLine = report.files[spot[0]].path !== null;
+  const heading = make('header', make('h2', spotText(spot)), isLine && func && make('p.faint', `in ${func}`));
+  if (!verdict) return fillDetails(heading, make('p.empty', 'The coverage says nothing of this line.'));
+  const tests = [...testsOf(verdict.set)];
+  const others = block?.lines.filter(([file, line]) => file !== spot[0] || line !== spot[1]) ?? [];
+  fillDetails(
+    heading,
+    ...evidence(verdict),
+    section('Same score, same tests', 'spots', others, (other) => linkButton(spotText(other), () => go(other))),
+    section('Failing tests', 'tests', tests.slice(0, verdict.failing), failingTest),
+    section('Passing tests', 'tests', tests.slice(verdict.failing), passingTest),
+  );
+}
+
+/**
+ * @param {number} test
+ * @param {Spot | undefined} spot Its most suspicious line.
+ */
+export function showFailure(test, spot) {
+  const where = spot ? `Its most suspicious line is ${spotText(spot)}.` : 'It ran no measured line.';
+  const heading = make('header', make('h2', report.tests[test].name), make('p.faint', where));
+  fillDetails(heading, make('section.whole', make('h3', 'Failure'), message(test)));
+}

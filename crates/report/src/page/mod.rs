@@ -1,0 +1,156 @@
+//! One self-contained HTML page: the ranking, the sources coloured by suspicion, and the tests.
+
+mod data;
+mod test_sets;
+
+use std::io::{self, Write};
+
+use rustc_hash::FxHashMap;
+use testsift_core::{ElementId, Place, Spectrum, TestId};
+
+const TEMPLATE: &str = include_str!("assets/page.html");
+const STYLE: &str = include_str!("assets/page.css");
+/// Each module comes after those that it imports.
+const MODULES: [&str; 7] = [
+    include_str!("assets/dom.js"),
+    include_str!("assets/report.js"),
+    include_str!("assets/syntax.js"),
+    include_str!("assets/source.js"),
+    include_str!("assets/sidebar.js"),
+    include_str!("assets/details.js"),
+    include_str!("assets/main.js"),
+];
+
+/// A page that shows a ranking. It works offline, and loads nothing.
+///
+/// ```
+/// use testsift_core::{Element, Outcome, Ranks, SpectrumBuilder, Test};
+/// use testsift_report::Page;
+///
+/// let mut builder = SpectrumBuilder::new();
+/// let line = builder.element(Element::at("src/lib.rs", 1));
+/// builder.add_test(Test::new("halves", Outcome::Failed), [line]);
+/// let (spectrum, scores) = (builder.build(), [1.0]);
+///
+/// let mut page = Page::new(&spectrum, &scores);
+/// page.add_suspect(Ranks::new(&scores).place(0), None, [line]);
+/// page.add_source("src/lib.rs", "src/lib.rs", "fn half(n: u32) -> u32 { n / 3 }");
+/// let mut html = Vec::new();
+/// page.write(&mut html)?;
+/// assert!(html.starts_with(b"<!doctype html>"));
+/// # Ok::<(), std::io::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Page<'a> {
+    /// The project's name.
+    pub title: String,
+    /// The name of the method that gave the scores.
+    pub method: String,
+    spectrum: &'a Spectrum,
+    scores: &'a [f64],
+    suspects: Vec<Suspect>,
+    sources: FxHashMap<String, Source>,
+    reasons: FxHashMap<ElementId, Vec<String>>,
+    causes: Vec<Vec<TestId>>,
+}
+
+#[derive(Clone, Debug)]
+struct Suspect {
+    place: Place,
+    name: Option<String>,
+    elements: Vec<ElementId>,
+}
+
+#[derive(Clone, Debug)]
+struct Source {
+    path: String,
+    text: String,
+}
+
+impl<'a> Page<'a> {
+    /// A page that colours each element by its score. A missing score or NaN comes last.
+    pub fn new(spectrum: &'a Spectrum, scores: &'a [f64]) -> Self {
+        Self {
+            title: String::new(),
+            method: String::new(),
+            spectrum,
+            scores,
+            suspects: Vec::new(),
+            sources: FxHashMap::default(),
+            reasons: FxHashMap::default(),
+            causes: Vec::new(),
+        }
+    }
+
+    /// Adds the next entry of the ranked list: a block of lines, or a function or file by `name`.
+    pub fn add_suspect(
+        &mut self,
+        place: Place,
+        name: Option<&str>,
+        elements: impl IntoIterator<Item = ElementId>,
+    ) {
+        self.suspects.push(Suspect {
+            place,
+            name: name.map(String::from),
+            elements: elements.into_iter().collect(),
+        });
+    }
+
+    /// Gives the text of one of the spectrum's files, and the path to show for it.
+    pub fn add_source(&mut self, file: &str, path: &str, text: &str) {
+        let source = Source {
+            path: path.into(),
+            text: data::shown_source(text),
+        };
+        self.sources.insert(file.into(), source);
+    }
+
+    /// Says what speaks against an element, apart from its coverage.
+    pub fn add_reason(&mut self, element: ElementId, reason: impl Into<String>) {
+        self.reasons.entry(element).or_default().push(reason.into());
+    }
+
+    /// Groups failing tests that seem to have one cause.
+    pub fn add_cause(&mut self, tests: impl IntoIterator<Item = TestId>) {
+        self.causes.push(tests.into_iter().collect());
+    }
+
+    /// Writes the HTML.
+    pub fn write(&self, output: &mut dyn Write) -> io::Result<()> {
+        // A page that loads nothing cannot import, so the modules become one.
+        let script: Vec<&str> = MODULES
+            .iter()
+            .flat_map(|module| module.lines())
+            .filter(|line| !line.starts_with("import "))
+            .collect();
+        let html =
+            TEMPLATE
+                .replacen("/*style*/", STYLE, 1)
+                .replacen("/*script*/", &script.join("\n"), 1);
+        let (before, after) = html
+            .split_once("/*report*/")
+            .expect("the template has a place for the report");
+        output.write_all(before.as_bytes())?;
+        serde_json::to_writer(ScriptText(output), &data::Report::of(self))?;
+        output.write_all(after.as_bytes())
+    }
+}
+
+/// Passes JSON on with each `<` escaped, so that no text can end the script element around it.
+struct ScriptText<'a>(&'a mut dyn Write);
+
+impl Write for ScriptText<'_> {
+    fn write(&mut self, json: &[u8]) -> io::Result<usize> {
+        for (index, piece) in json.split(|&byte| byte == b'<').enumerate() {
+            if index > 0 {
+                self.0.write_all(br"\u003c")?;
+            }
+            self.0.write_all(piece)?;
+        }
+        Ok(json.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
