@@ -8,6 +8,10 @@ use crate::{Error, Options, scope};
 /// Detection takes the first that fits.
 const FRAMEWORKS: &[&dyn Framework] = &[
     // One line each.
+    &crate::jvm::Defects4jTests,
+    &crate::jvm::MavenTests,
+    &crate::jvm::GradleTests,
+    &crate::jvm::JavaCommand,
 ];
 
 pub(crate) trait Framework: Sync {

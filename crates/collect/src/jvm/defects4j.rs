@@ -5,9 +5,14 @@ use std::{env, fs, io};
 use testsift_process::Command;
 
 use super::error::{JvmError, succeed};
-use super::{JavaModule, JavaProject, Jdk};
+use super::toolkit::{files_under, work_folder};
+use super::{ClasspathTests, JavaModule, JavaProject, Jdk, Maven, agent, sources};
+use crate::Error;
+use crate::framework::{Framework, program_name};
+use crate::session::Session;
 
 const BUILD_PROPERTIES: &str = "defects4j.build.properties";
+const JUNIT: [&str; 2] = ["junit:junit:4.13.2", "org.hamcrest:hamcrest-core:1.3"];
 
 /// A folder made by `defects4j checkout`.
 #[derive(Clone, Debug)]
@@ -60,36 +65,145 @@ impl Defects4j {
         Ok(finished.stdout_text().trim().to_owned())
     }
 
+    /// A checkout that was copied to a machine without Defects4J is built with Maven, or else `javac`.
     pub(super) fn build(&self, jdk: &Jdk) -> Result<JavaProject, JvmError> {
+        let modules = if is_installed() {
+            vec![self.build_with_defects4j(jdk)?]
+        } else if self.root.join("pom.xml").is_file() {
+            JavaProject::build_with_maven(self.root.clone(), jdk)?.modules
+        } else {
+            vec![self.build_with_javac(jdk)?]
+        };
+        Ok(JavaProject {
+            root: self.root.clone(),
+            modules,
+            environment: vec![("TZ".to_owned(), "America/Los_Angeles".to_owned())],
+        })
+    }
+
+    fn build_with_defects4j(&self, jdk: &Jdk) -> Result<JavaModule, JvmError> {
         let task = format!("compile {}", self.root.display());
         succeed(&self.command(jdk).arg("compile"), &task)?;
-        let paths = |property: &str| -> Result<Vec<PathBuf>, JvmError> {
-            let value = match self.property(&format!("d4j.{property}")) {
-                Some(value) => value.to_owned(),
-                None => self.export(property, jdk)?,
-            };
-            let paths = env::split_paths(&value).map(|path| self.root.join(path));
-            Ok(paths.collect())
-        };
         let mut module = JavaModule {
-            folder: self.root.clone(),
-            sources: paths("dir.src.classes")?,
-            test_sources: paths("dir.src.tests")?,
-            classes: paths("dir.bin.classes")?,
-            test_classes: paths("dir.bin.tests")?,
-            test_classpath: paths("cp.test")?,
+            classes: self.paths("dir.bin.classes", jdk)?,
+            test_classes: self.paths("dir.bin.tests", jdk)?,
+            test_classpath: self.paths("cp.test", jdk)?,
+            ..self.uncompiled(jdk)?
         };
         for folder in module.classes.iter().chain(&module.test_classes) {
             if !module.test_classpath.contains(folder) {
                 module.test_classpath.push(folder.clone());
             }
         }
-        Ok(JavaProject {
-            root: self.root.clone(),
-            modules: vec![module],
-            environment: vec![("TZ".to_owned(), "America/Los_Angeles".to_owned())],
+        Ok(module)
+    }
+
+    fn build_with_javac(&self, jdk: &Jdk) -> Result<JavaModule, JvmError> {
+        let output = work_folder(&self.root)?.join("checkout");
+        if output.exists() {
+            fs::remove_dir_all(&output).map_err(JvmError::file(&output))?;
+        }
+        let (classes, tests) = (output.join("classes"), output.join("tests"));
+        let module = self.uncompiled(jdk)?;
+        let mut classpath = vec![tests.clone(), classes.clone()];
+        classpath.extend(Maven::new(&self.root).with_jdk(jdk).fetch(&JUNIT)?);
+        classpath.extend(files_under(&self.root, "jar"));
+        for (roots, folder) in [(&module.sources, &classes), (&module.test_sources, &tests)] {
+            let files: Vec<_> = roots
+                .iter()
+                .flat_map(|root| files_under(root, "java"))
+                .collect();
+            jdk.compile(&files, &classpath, folder)?;
+        }
+        // Resources lie among the sources, or beside them.
+        for root in module.sources.iter().chain(&module.test_sources) {
+            classpath.extend([root.clone(), root.with_file_name("resources")]);
+        }
+        Ok(JavaModule {
+            classes: vec![classes],
+            test_classes: vec![tests],
+            test_classpath: classpath,
+            ..module
         })
     }
+
+    fn uncompiled(&self, jdk: &Jdk) -> Result<JavaModule, JvmError> {
+        Ok(JavaModule {
+            folder: self.root.clone(),
+            sources: self.paths("dir.src.classes", jdk)?,
+            test_sources: self.paths("dir.src.tests", jdk)?,
+            ..JavaModule::default()
+        })
+    }
+
+    fn paths(&self, property: &str, jdk: &Jdk) -> Result<Vec<PathBuf>, JvmError> {
+        let value = match self.property(&format!("d4j.{property}")) {
+            Some(value) => value.to_owned(),
+            None => self.export(property, jdk)?,
+        };
+        Ok(env::split_paths(&value)
+            .map(|path| self.root.join(path))
+            .collect())
+    }
+}
+
+/// The developers' tests of a checkout.
+pub(crate) struct Defects4jTests;
+
+impl Framework for Defects4jTests {
+    fn name(&self) -> &'static str {
+        "defects4j"
+    }
+
+    fn detects(&self, root: &Path) -> bool {
+        root.join(BUILD_PROPERTIES).is_file()
+    }
+
+    fn owns_command(&self, words: &[String]) -> bool {
+        words
+            .first()
+            .is_some_and(|word| program_name(word) == "defects4j")
+    }
+
+    fn is_test_code(&self, path: &str) -> bool {
+        sources::is_test_code(path)
+    }
+
+    fn run(&self, session: &Session<'_>) -> Result<(), Error> {
+        let words: Vec<_> = session
+            .options()
+            .command
+            .iter()
+            .map(|word| program_name(word))
+            .collect();
+        let listing = match words.strip_prefix(&["defects4j", "test"]).unwrap_or(&words) {
+            [] => "tests.all",
+            ["-r"] => "tests.relevant",
+            _ => {
+                return Err(Error::Usage(
+                    "a Defects4J checkout takes only `-r`, for its relevant tests".to_owned(),
+                ));
+            }
+        };
+        let root = session.root();
+        let checkout = Defects4j::read(root)?;
+        let checkout = checkout
+            .ok_or_else(|| Error::Usage(format!("{} has no {BUILD_PROPERTIES}", root.display())))?;
+        let jdk = agent::jdk_of(session)?;
+        session.progress().begin("Building", None);
+        let mut tests = ClasspathTests::of(&checkout.build(&jdk)?, &jdk);
+        if is_installed() || !words.is_empty() {
+            let names = checkout.export(listing, &jdk)?;
+            tests.test_classes = names.split_whitespace().map(str::to_owned).collect();
+        } else {
+            session.warn("`defects4j` is not on the PATH, so the checkout was built without it and its tests may differ");
+        }
+        tests.run(session)
+    }
+}
+
+fn is_installed() -> bool {
+    which::which("defects4j").is_ok()
 }
 
 fn read_if_present(path: &Path) -> Result<Option<String>, JvmError> {

@@ -1,7 +1,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use testsift_process::{Command, Finished};
+use testsift_process::{Command, Finished, last_lines};
+
+use crate::Error;
 
 /// Why a JDK, a jar or a Java project could not be used.
 #[derive(Debug, thiserror::Error)]
@@ -47,6 +49,24 @@ impl JvmError {
     pub(super) fn file(path: &Path) -> impl FnOnce(io::Error) -> Self + use<> {
         let path = path.to_owned();
         move |source| Self::File { path, source }
+    }
+}
+
+impl From<JvmError> for Error {
+    fn from(error: JvmError) -> Self {
+        match error {
+            JvmError::NoJdk { place } => Self::ToolMissing {
+                tool: format!("a JDK {place}"),
+                advice: "install one (Java 8 or later) and set JAVA_HOME to it".to_owned(),
+            },
+            JvmError::Failed { task, output } => Self::BuildFailed {
+                tool: format!("Asked to {task}, the tool"),
+                output: last_lines(&output, 40).to_owned(),
+            },
+            JvmError::File { path, source } => Self::Io { path, source },
+            JvmError::Process(error) => error.into(),
+            JvmError::NoProject { .. } | JvmError::Coordinates(_) => Self::Usage(error.to_string()),
+        }
     }
 }
 

@@ -43,11 +43,30 @@ impl Maven {
         self
     }
 
+    /// Takes the program, if one is given, and the options that say where jars come from.
+    pub(super) fn as_typed(mut self, program: Option<&String>, arguments: &[String]) -> Self {
+        let takes_file =
+            |word: &str| matches!(word, "-s" | "--settings" | "-gs" | "--global-settings");
+        let stands_alone = |word: &str| {
+            let prefixes = ["-Dmaven.repo.local=", "--settings=", "--global-settings="];
+            matches!(word, "-o" | "--offline")
+                || prefixes.iter().any(|prefix| word.starts_with(prefix))
+        };
+        let mut previous = "";
+        for word in arguments {
+            if takes_file(word) || takes_file(previous) || stands_alone(word) {
+                self.options.push(word.clone());
+            }
+            previous = word;
+        }
+        self.program = program.map_or(self.program, OsString::from);
+        self
+    }
+
     /// Maven in batch mode, in the folder, waiting for its goals.
     pub fn command(&self) -> Command {
         let command = Command::new(&self.program)
             .args(["--batch-mode", "-Dstyle.color=never"])
-            .args(&self.options)
             .current_dir(&self.root)
             .merge_output();
         match &self.jdk {
@@ -73,9 +92,7 @@ impl Maven {
     fn resolve(&self, pom: &str, artifacts: &[&str]) -> Result<Vec<PathBuf>, JvmError> {
         let work = work_folder(&self.root)?;
         let list = work.join(format!("jars-{}.txt", digest([pom])));
-        let read = || fs::read_to_string(&list).map(|text| env::split_paths(&text).collect());
-        let all_there = |jars: &Vec<PathBuf>| jars.iter().all(|jar| jar.is_file());
-        if let Some(jars) = read().ok().filter(all_there) {
+        if let Ok(jars) = listed_jars(&list) {
             return Ok(jars);
         }
         let draft = tempfile::tempdir_in(&work).map_err(JvmError::file(&work))?;
@@ -83,12 +100,13 @@ impl Maven {
         fs::write(&file, pom).map_err(JvmError::file(&file))?;
         let command = self
             .command()
+            .args(&self.options)
             .args(["--quiet", BUILD_CLASSPATH, "-DoutputEncoding=UTF-8"])
             .args(["-Dmdep.outputFile=jars.txt", "--file"])
             .arg(&file);
         succeed(&command, &format!("fetch {}", artifacts.join(", ")))?;
         fs::rename(&output, &list).map_err(JvmError::file(&output))?;
-        read().map_err(JvmError::file(&list))
+        listed_jars(&list)
     }
 
     /// Maven with our extension, which writes a description of each module into `modules`.
@@ -149,6 +167,17 @@ impl<'a> Coordinates<'a> {
         path.extend(self.group.split('.').chain([*name, *version, &file]));
         path
     }
+}
+
+/// The jars of a file that holds a class path, if they are all still there.
+pub(super) fn listed_jars(list: &Path) -> Result<Vec<PathBuf>, JvmError> {
+    let text = fs::read_to_string(list).map_err(JvmError::file(list))?;
+    let existing = |jar: PathBuf| {
+        fs::metadata(&jar)
+            .map_err(JvmError::file(&jar))
+            .map(|_| jar)
+    };
+    env::split_paths(&text).map(existing).collect()
 }
 
 /// The jars, if the usual local repository has them all.

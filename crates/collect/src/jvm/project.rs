@@ -38,12 +38,16 @@ pub struct JavaModule {
 
 impl JavaProject {
     /// Compiles the Defects4J checkout or Maven project in `root`, tests included, and describes it.
-    /// Maven runs on `jdk`; so does `defects4j`, which must be on the `PATH`.
+    /// The build runs on `jdk`.
     pub fn build(root: &Path, jdk: &Jdk) -> Result<Self, JvmError> {
         let root = std::path::absolute(root).map_err(JvmError::file(root))?;
-        if let Some(checkout) = Defects4j::read(&root)? {
-            return checkout.build(jdk);
+        match Defects4j::read(&root)? {
+            Some(checkout) => checkout.build(jdk),
+            None => Self::build_with_maven(root, jdk),
         }
+    }
+
+    pub(super) fn build_with_maven(root: PathBuf, jdk: &Jdk) -> Result<Self, JvmError> {
         if !root.join("pom.xml").is_file() {
             return Err(JvmError::NoProject { root });
         }
@@ -75,7 +79,7 @@ impl JavaProject {
         self.gather(|module| &module.test_classpath)
     }
 
-    fn gather(&self, paths: impl Fn(&JavaModule) -> &Vec<PathBuf>) -> Vec<PathBuf> {
+    pub(super) fn gather(&self, paths: impl Fn(&JavaModule) -> &Vec<PathBuf>) -> Vec<PathBuf> {
         let mut seen = HashSet::new();
         let all = self.modules.iter().flat_map(paths);
         all.filter(|path| path.exists() && seen.insert(*path))
@@ -85,6 +89,31 @@ impl JavaProject {
 }
 
 impl JavaModule {
+    /// Writes the folders that the agent needs, in the format of [`read_all`](Self::read_all).
+    pub(super) fn write(&self, folder: &Path, test_classes: &[String]) -> Result<(), JvmError> {
+        let paths = [
+            ("sources", &self.sources),
+            ("test-sources", &self.test_sources),
+            ("classes", &self.classes),
+            ("test-classes", &self.test_classes),
+        ];
+        let lines = paths
+            .iter()
+            .flat_map(|(key, paths)| {
+                paths
+                    .iter()
+                    .map(move |path| format!("{key}\t{}\n", path.display()))
+            })
+            .chain(
+                test_classes
+                    .iter()
+                    .map(|name| format!("test-class\t{name}\n")),
+            )
+            .chain([format!("folder\t{}\n", self.folder.display())]);
+        let file = folder.join("only.module");
+        fs::write(&file, lines.collect::<String>()).map_err(JvmError::file(&file))
+    }
+
     /// Reads what a build tool wrote: a file per module, with a key, a tab and a path on each line.
     pub(super) fn read_all(folder: &Path) -> Result<Vec<Self>, JvmError> {
         let mut modules = Vec::new();

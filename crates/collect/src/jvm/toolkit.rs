@@ -1,9 +1,12 @@
 //! Our own Java code: carried as source, compiled once with the user's JDK.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use walkdir::WalkDir;
 
 use super::{Jdk, JvmError};
+use crate::WorkFolder;
 
 /// Files that are compiled together, each as its path and its text.
 pub(super) struct Sources {
@@ -25,6 +28,32 @@ pub(super) const EXTENSION: Sources = sources!("maven":
     "testsift/maven/BuildListener.java",
     "testsift/maven/Goal.java",
     "testsift/maven/Surefire.java",
+);
+
+pub(super) const AGENT: Sources = sources!("agent":
+    "testsift/agent/Dispatcher.java",
+    "testsift/agent/Failure.java",
+    "testsift/agent/Hook.java",
+    "testsift/agent/JUnit3.java",
+    "testsift/agent/JUnit4.java",
+    "testsift/agent/JaCoCo.java",
+    "testsift/agent/Journal.java",
+    "testsift/agent/MarkedClass.java",
+    "testsift/agent/Names.java",
+    "testsift/agent/Platform.java",
+    "testsift/agent/ProbeMap.java",
+    "testsift/agent/Probes.java",
+    "testsift/agent/ProjectClasses.java",
+    "testsift/agent/Recorder.java",
+    "testsift/agent/Reflection.java",
+    "testsift/agent/RunnerPatcher.java",
+    "testsift/agent/Selection.java",
+    "testsift/agent/Settings.java",
+    "testsift/agent/Startup.java",
+    "testsift/agent/Watchdog.java",
+    "testsift/boot/Agent.java",
+    "testsift/boot/Hooks.java",
+    "testsift/boot/Runner.java",
 );
 
 /// The folder of the compiled sources. `classpath` is called only when they must be compiled.
@@ -62,10 +91,9 @@ pub(super) fn compiled(
 
 /// `.testsift/java` in a project.
 pub(super) fn work_folder(root: &Path) -> Result<PathBuf, JvmError> {
-    let ours = root.join(".testsift");
-    let folder = ours.join("java");
+    let ours = WorkFolder::create(root).map_err(io::Error::other);
+    let folder = ours.map_err(JvmError::file(root))?.join("java");
     fs::create_dir_all(&folder)
-        .and_then(|()| fs::write(ours.join(".gitignore"), "*\n"))
         .and_then(|()| std::path::absolute(&folder))
         .map_err(JvmError::file(&folder))
 }
@@ -80,6 +108,22 @@ pub(super) fn files_in(folder: &Path, extension: &str) -> Result<Vec<PathBuf>, J
         .collect();
     files.sort();
     Ok(files)
+}
+
+/// The same, in all folders below, hidden ones aside.
+pub(super) fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let has_extension = |path: &PathBuf| path.extension().is_some_and(|found| found == extension);
+    visible_files(folder).filter(has_extension).collect()
+}
+
+pub(super) fn visible_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
+    walk.filter_entry(|entry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    })
+    .flatten()
+    .filter(|entry| !entry.file_type().is_dir())
+    .map(walkdir::DirEntry::into_path)
 }
 
 /// A short name for some texts, which changes when they do.

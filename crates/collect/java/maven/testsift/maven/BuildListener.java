@@ -32,7 +32,7 @@ public final class BuildListener implements MojoExecutionListener {
         if ("org.jacoco".equals(event.getExecution().getGroupId())) {
             // A class can be instrumented only once.
             goal.set("skip", true);
-        } else if ("maven-surefire-plugin".equals(event.getExecution().getArtifactId())) {
+        } else if (event.getExecution().getArtifactId().matches("maven-(surefire|failsafe)-plugin")) {
             describe(event.getProject());
             Surefire.adapt(goal, jvmArguments, modules.resolveSibling("surefire-reports").toFile());
         }

@@ -2,7 +2,6 @@ package testsift.maven;
 
 import java.io.File;
 import java.util.Objects;
-import java.util.Properties;
 import java.util.regex.Pattern;
 
 /** The changes to Surefire's parameters that coverage per test needs. */
@@ -28,7 +27,8 @@ final class Surefire {
         goal.set("reportsDirectory", reports);
         runEveryTest(goal);
         fork(goal, Integer.parseInt(System.getenv("TESTSIFT_FORKS")));
-        runOneTestAtATime(goal);
+        // A JVM has one set of probes, so it runs one test at a time.
+        goal.set("parallel", null);
     }
 
     private static void runEveryTest(Goal goal) {
@@ -45,16 +45,6 @@ final class Surefire {
         }
         if ("never".equals(goal.get("forkMode")) || "none".equals(goal.get("forkMode"))) {
             goal.set("forkMode", "once");
-        }
-    }
-
-    /** A JVM has one set of probes. */
-    private static void runOneTestAtATime(Goal goal) {
-        goal.set("parallel", null);
-        Properties properties = (Properties) goal.get("properties");
-        if (properties != null && properties.containsKey("configurationParameters")) {
-            properties.setProperty("configurationParameters", properties.getProperty("configurationParameters")
-                + "\njunit.jupiter.execution.parallel.enabled=false\njunit.vintage.execution.parallel.enabled=false");
         }
     }
 }
