@@ -12,6 +12,7 @@ const FRAMEWORKS: &[&dyn Framework] = &[
     &crate::jvm::MavenTests,
     &crate::jvm::GradleTests,
     &crate::jvm::JavaCommand,
+    &crate::pytest::Pytest,
 ];
 
 pub(crate) trait Framework: Sync {
