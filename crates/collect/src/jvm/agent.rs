@@ -33,6 +33,7 @@ const POLL: Duration = Duration::from_millis(50);
 /// How long past the time limit we leave the agent to end a hanging test by itself.
 const PATIENCE: Duration = Duration::from_secs(30);
 const MAX_RESTARTS: usize = 200;
+const NO_TESTNG: &str = "the project has TestNG tests, and testsift records only JUnit's";
 
 pub(super) fn jdk_of(session: &Session<'_>) -> Result<Jdk, Error> {
     let home = session
@@ -88,35 +89,23 @@ impl<'a> Agent<'a> {
     }
 
     /// What a JVM that runs tests must be started with.
-    pub(super) fn jvm_arguments(&self) -> [String; 3] {
+    pub(super) fn jvm_arguments(&self) -> [String; 4] {
         let plan = self.session.folder().join("plan.txt");
         [
             format!("-Xbootclasspath/a:{}", self.jar.display()),
             format!("-javaagent:{}={}", self.jar.display(), plan.display()),
+            // Probes can grow a hot method past the size at which the JIT gives up.
+            "-XX:-DontCompileHugeMethods".to_owned(),
             "-Djunit.vintage.execution.parallel.enabled=false".to_owned(),
         ]
     }
 
     /// Runs a build tool, which fails only if something other than a test does.
     pub(super) fn run_build(&self, tool: &str, command: Command) -> Result<(), Error> {
-        match self.run(&[command])? {
-            Ending {
-                failure: Some(build),
-                ..
-            } => Err(Error::build_failed(tool, &build)),
-            Ending {
-                ran_tests: false, ..
-            } if self.uses_testng()? => Err(Error::Usage(
-                "the project's tests use TestNG, and testsift runs only JUnit's".to_owned(),
-            )),
-            _ => Ok(()),
+        match self.run(&[command])?.failure {
+            Some(build) => Err(Error::build_failed(tool, &build)),
+            None => Ok(()),
         }
-    }
-
-    fn uses_testng(&self) -> Result<bool, Error> {
-        let modules = JavaModule::read_all(&self.modules)?;
-        let mut entries = modules.iter().flat_map(|module| &module.test_classpath);
-        Ok(entries.any(|entry| entry.iter().any(|part| part == "testng")))
     }
 
     /// Runs the commands side by side, and records their tests.
@@ -155,6 +144,12 @@ impl<'a> Agent<'a> {
                 }
                 done.extend(jvm.finished.iter().cloned());
             }
+            if jvms.iter().any(|jvm| jvm.met_testng) {
+                if done.is_empty() {
+                    return Err(Error::Usage(NO_TESTNG.to_owned()));
+                }
+                self.session.warn(NO_TESTNG);
+            }
             if !jvms.iter().any(|jvm| jvm.cut_short) {
                 return Ok(Ending {
                     failure,
@@ -184,10 +179,13 @@ impl<'a> Agent<'a> {
         let session = self.session;
         let limit = session.options().time_limit.saturating_add(PATIENCE);
         let is_stuck = |jvm: &Jvm| jvm.results.is_busy() && jvm.last_heard.elapsed() > limit;
-        let mut jvms = BTreeMap::new();
+        let mut jvms = BTreeMap::<_, Jvm>::new();
         let mut failure = None;
         while !children.is_empty() {
-            let stuck = jvms.values().any(is_stuck);
+            let mut stuck = false;
+            for jvm in jvms.values_mut().filter(|jvm| is_stuck(jvm)) {
+                (jvm.results.timed_out, stuck) = (true, true);
+            }
             for mut child in std::mem::take(&mut children) {
                 if stuck || child.wait_for(POLL)?.is_some() {
                     let finished = if stuck { child.stop() } else { child.wait() }?;

@@ -31,6 +31,10 @@ pub(super) enum Entry<'a> {
     Closed {
         cut_short: bool,
     },
+    /// The results that follow are of tests that ran past the time limit.
+    TimedOut,
+    /// TestNG has started, whose tests are not recorded.
+    TestNg,
 }
 
 pub(super) struct Class<'a> {
@@ -111,6 +115,8 @@ fn entry<'a>(fields: &mut Fields<'a>) -> Option<Entry<'a>> {
         9 => Entry::Closed {
             cut_short: number(fields)? != 0,
         },
+        10 => Entry::TimedOut,
+        11 => Entry::TestNg,
         _ => return None,
     })
 }

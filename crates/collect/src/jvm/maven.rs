@@ -111,12 +111,15 @@ impl Maven {
 
     /// Maven with our extension, which writes a description of each module into `modules`.
     pub(super) fn describing(&self, jdk: &Jdk, modules: &Path) -> Result<Command, JvmError> {
-        let work = work_folder(&self.root)?;
-        let extension = toolkit::compiled(&EXTENSION, jdk, &work, || self.libraries())?;
+        let extension = self.extension(jdk)?;
         Ok(self
             .command()
             .arg(format!("-Dmaven.ext.class.path={}", extension.display()))
             .env("TESTSIFT_MODULES", modules))
+    }
+
+    pub(super) fn extension(&self, jdk: &Jdk) -> Result<PathBuf, JvmError> {
+        toolkit::compiled(&EXTENSION, jdk, &work_folder(&self.root)?, || self.libraries())
     }
 
     fn libraries(&self) -> Result<Vec<PathBuf>, JvmError> {

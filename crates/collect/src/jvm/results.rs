@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use testsift_core::{ElementId, Outcome, Test};
+use testsift_process::Ending;
 
 use super::exec::Hits;
 use super::journal::{Class, Entry, Verdict};
@@ -44,6 +45,8 @@ pub(super) struct JvmResults {
     running: Vec<String>,
     /// Failures that the runner may yet try again.
     held: Vec<TestRun>,
+    pub(super) timed_out: bool,
+    pub(super) met_testng: bool,
     pub(super) closed: bool,
     pub(super) cut_short: bool,
     pub(super) finished: Vec<Key>,
@@ -74,6 +77,8 @@ impl JvmResults {
             Entry::TestStarted(name) => self.running.push(name.into()),
             Entry::Result(verdict) => self.add_result(verdict, context),
             Entry::Warning(warning) => context.session.warn(warning),
+            Entry::TimedOut => self.timed_out = true,
+            Entry::TestNg => self.met_testng = true,
             Entry::Closed { cut_short } => {
                 (self.closed, self.cut_short) = (true, cut_short);
                 self.classes.clear();
@@ -102,9 +107,7 @@ impl JvmResults {
                 outcome: Outcome::Failed,
                 duration: None,
                 hits: Vec::new(),
-                failure: Cow::from(
-                    "The JVM crashed or was killed during the test, whose lines are lost.",
-                ),
+                failure: Cow::from("\nthe JVM crashed or was killed, so the test's lines are lost"),
                 frames: Vec::new(),
             };
             self.add_result(verdict, context);
@@ -204,7 +207,13 @@ impl JvmResults {
             .sources
             .locate_test(&test.name, Path::new(&self.folder));
         test.file = source.and_then(|path| session.relative(path));
-        test.failure = test.failed().then(|| verdict.failure.trim_end().to_owned());
+        if test.failed() {
+            let mut failure = verdict.failure.into_owned();
+            if self.timed_out {
+                failure.insert_str(0, &session.explain_crash(&test.name, Ending::TimedOut));
+            }
+            test.failure = Some(failure.trim().to_owned());
+        }
         for frame in verdict.frames.iter().filter(|frame| frame.line > 0) {
             let source = self.locate(&frame.class, &frame.file, context);
             let frame = source.and_then(|path| session.frame(path, frame.line));

@@ -1,6 +1,7 @@
 //! Maven's tests. Surefire runs them as always; our extension adds the agent to its JVMs.
 
 use std::path::Path;
+use std::thread;
 
 use super::agent::{self, Agent, LIBRARIES};
 use super::{Maven, sources};
@@ -35,7 +36,12 @@ impl Framework for MavenTests {
         let jdk = agent::jdk_of(session)?;
         let maven = Maven::new(session.root()).as_typed(program.first(), arguments);
         session.progress().begin("Preparing JaCoCo", None);
-        let agent = Agent::new(session, &jdk, maven.fetch(&LIBRARIES)?)?;
+        let libraries = maven.fetch(&LIBRARIES)?;
+        let agent = thread::scope(|scope| {
+            // Compiled meanwhile, for `describing`, which will also meet any error again.
+            scope.spawn(|| drop(maven.extension(&jdk)));
+            Agent::new(session, &jdk, libraries)
+        })?;
         let command = maven
             .describing(&jdk, &agent.modules)?
             .envs(session.options().environment.iter().cloned())

@@ -47,6 +47,8 @@ final class Dispatcher implements Hooks.Listener {
             return platform.heard(hook, self, first, second);
         } else if (hook == Hook.HALTING) {
             watchdog.exiting();
+        } else if (hook == Hook.TESTNG) {
+            recorder.note(Journal.Kind.TESTNG);
         } else if (hook == Hook.UNLOADABLE_CLASS) {
             recorder.failed(null, first, (String) first, (Throwable) second);
         } else {

@@ -34,6 +34,7 @@ enum Hook {
     /** Surefire's classes; our own runner calls it too. */
     CLASSES("org/apache/maven/surefire/api/util/TestsToRun", "iterator", Moment.RESULT),
     CLASSES_OF_SUREFIRE_2("org/apache/maven/surefire/util/TestsToRun", "iterator", Moment.RESULT),
+    TESTNG("org/testng/TestNG", "run", Moment.ENTRY),
     UNLOADABLE_CLASS("", "", Moment.ENTRY),
     HALTING("java/lang/Shutdown", "halt", Moment.ENTRY);
 

@@ -14,7 +14,9 @@ import java.nio.file.Path;
  * An entry is its length, its kind and its fields. It is written at once, so that it outlives a crash.
  */
 final class Journal {
-    enum Kind { OPENED, CLASS, GROUP_STARTED, SET_UP, GROUP_ENDED, TEST_STARTED, RESULT, STRAY, WARNING, CLOSED }
+    enum Kind {
+        OPENED, CLASS, GROUP_STARTED, SET_UP, GROUP_ENDED, TEST_STARTED, RESULT, STRAY, WARNING, CLOSED, TIMED_OUT, TESTNG
+    }
 
     private final OutputStream file;
 

@@ -153,6 +153,10 @@ final class Recorder {
         closed = true;
     }
 
+    synchronized void note(Kind event) {
+        write(journal.entry(event));
+    }
+
     synchronized void warn(String warning) {
         journal.warn(warning);
     }

@@ -1,6 +1,5 @@
 package testsift.agent;
 
-import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -34,9 +33,9 @@ final class Watchdog {
             LockSupport.parkNanos(CHECK_EVERY);
             Thread.interrupted();
         }
-        String seconds = BigDecimal.valueOf(limitMillis, 3).stripTrailingZeros().toPlainString();
         synchronized (recorder) {
-            recorder.abort("The test ran past its time limit of " + seconds + " s.", null);
+            recorder.note(Journal.Kind.TIMED_OUT);
+            recorder.abort("", null);
             recorder.close(true);
         }
         Runtime.getRuntime().halt(1);
@@ -64,7 +63,7 @@ final class Watchdog {
                 // The runner was still looking for the class's tests.
                 recorder.groupStarted(culprit, culprit);
             }
-            recorder.close(recorder.abort("The JVM exited during the test.", stack));
+            recorder.close(recorder.abort("the test did not finish: it ended the JVM", stack));
         }
     }
 
