@@ -29,7 +29,10 @@ fn collect(project: &Path, arguments: &[&str]) -> (Spectrum, String) {
 
 fn top_suspect(project: &Path, command: &[&str]) -> (serde_json::Value, serde_json::Value) {
     let mut localize = testsift();
-    localize.env("LC_ALL", "C.UTF-8").arg("localize").arg(project);
+    localize
+        .env("LC_ALL", "C.UTF-8")
+        .arg("localize")
+        .arg(project);
     localize.args(["--method", "ochiai", "--format", "json", "--"]);
     let report = localize.args(command).assert().success().json();
     (report["ranking"][0].clone(), report)
@@ -72,7 +75,10 @@ fn on_a_class_path() -> (TempDir, ClasspathTests) {
     let (project, jdk) = (copy_of(HARD_CASES), Jdk::find(None).unwrap());
     let root = project.path();
     let mut tests = ClasspathTests::new(&jdk);
-    let junit = ["org.junit.jupiter:junit-jupiter:5.14.4", "junit:junit:4.13.2"];
+    let junit = [
+        "org.junit.jupiter:junit-jupiter:5.14.4",
+        "junit:junit:4.13.2",
+    ];
     tests.classpath = Maven::new(root).fetch_with_dependencies(&junit).unwrap();
     let files = own_files(&root.join("src")).into_keys().collect::<Vec<_>>();
     let classes = root.join("classes");
@@ -102,7 +108,10 @@ fn a_fault_is_found_across_maven_modules_and_the_project_is_left_as_it_was() {
     assert_eq!(top["name"], "pricing/src/main/java/shop/Discount.java:14");
     assert_eq!(top["function"], "Discount.price");
     // Without the POM's argLine, all three tests of the cart would fail.
-    assert_eq!((&report["tests"], &report["failing"]), (&7.into(), &1.into()));
+    assert_eq!(
+        (&report["tests"], &report["failing"]),
+        (&7.into(), &1.into())
+    );
     assert_eq!(own_files(&project), before);
 }
 
@@ -114,13 +123,20 @@ fn maven_runs_the_same_tests_as_without_us_and_exceptions_lose_no_line() {
     maven.args(["--batch-mode", "test"]).current_dir(&project);
     let plain = maven.output().unwrap();
     let reports = project.path().join("target/surefire-reports");
-    assert!(reports.is_dir(), "{}", String::from_utf8_lossy(&plain.stdout));
+    assert!(
+        reports.is_dir(),
+        "{}",
+        String::from_utf8_lossy(&plain.stdout)
+    );
     let (spectrum, warnings) = collect(project.path(), &[]);
     assert!(!warnings.contains("warning"), "{warnings}");
 
     let report = read_outcomes(&reports).unwrap();
     for outcome in [Outcome::Passed, Outcome::Failed, Outcome::Skipped] {
-        let ours = spectrum.tests().iter().filter(|test| test.outcome == outcome);
+        let ours = spectrum
+            .tests()
+            .iter()
+            .filter(|test| test.outcome == outcome);
         assert_eq!(ours.count(), report.count(outcome), "{outcome:?}");
     }
 
@@ -128,7 +144,11 @@ fn maven_runs_the_same_tests_as_without_us_and_exceptions_lose_no_line() {
     for (name, outcome, lines) in [
         // Line 4 is the static initialiser, and 24 is the class's set-up.
         ("ThreeTest#testThrows", Outcome::Failed, &[4, 7, 8][..]),
-        ("FourTest#expectsAnException", Outcome::Passed, &[4, 7, 8, 24, 25]),
+        (
+            "FourTest#expectsAnException",
+            Outcome::Passed,
+            &[4, 7, 8, 24, 25],
+        ),
         ("FourTest#fails", Outcome::Failed, &[4, 17, 18, 20, 24, 25]),
         ("FourTest#assumes", Outcome::Skipped, &[]),
         ("FourCasesTest#looksUp[1]", Outcome::Failed, &[4, 13]),
@@ -142,9 +162,16 @@ fn maven_runs_the_same_tests_as_without_us_and_exceptions_lose_no_line() {
     }
     let thrower = test(&spectrum, "hard.FiveTest#throwsInALambda");
     let (message, file) = (thrower.failure.as_ref(), thrower.file.as_deref());
-    assert!(message.unwrap().starts_with("java.lang.ArithmeticException: / by zero"));
+    assert!(
+        message
+            .unwrap()
+            .starts_with("java.lang.ArithmeticException: / by zero")
+    );
     assert_eq!(file, Some("src/test/java/hard/FiveTest.java"));
-    assert_eq!(thrower.frames, [Frame::new(SUBJECT, 8), Frame::new(file.unwrap(), 23)]);
+    assert_eq!(
+        thrower.frames,
+        [Frame::new(SUBJECT, 8), Frame::new(file.unwrap(), 23)]
+    );
 }
 
 #[test]
@@ -155,12 +182,19 @@ fn maven_goes_on_after_a_test_ends_its_jvm_and_reports_what_does_not_compile() {
     let (spectrum, _) = collect(project.path(), &["--", only]);
     let expected = [
         ("hard.FiveCrashes#exits", (Outcome::Failed, vec![4, 35])),
-        ("hard.FiveCrashes#runsAfterwards", (Outcome::Passed, vec![4, 13])),
+        (
+            "hard.FiveCrashes#runsAfterwards",
+            (Outcome::Passed, vec![4, 13]),
+        ),
     ];
     assert_eq!(rows(&spectrum), expected.into());
 
     fs::write(project.path().join(SUBJECT), "class {").unwrap();
-    let refusal = testsift().arg("localize").arg(project.path()).assert().code(4);
+    let refusal = testsift()
+        .arg("localize")
+        .arg(project.path())
+        .assert()
+        .code(4);
     assert!(refusal.err().contains("Subject.java"), "{}", refusal.err());
 }
 
@@ -171,7 +205,10 @@ fn a_fault_is_found_with_gradle() {
     let project = copy_of("examples/java-gradle");
     let (top, report) = top_suspect(project.path(), &[&gradle]);
     assert_eq!(top["name"], "src/main/java/text/Initials.java:20");
-    assert_eq!((&report["tests"], &report["failing"]), (&3.into(), &1.into()));
+    assert_eq!(
+        (&report["tests"], &report["failing"]),
+        (&3.into(), &1.into())
+    );
 }
 
 /// One test, because compiling the project and the agent costs more than each of these runs.
@@ -202,7 +239,10 @@ fn shards_and_jobs_give_the_spectrum_of_one_run(tests: &ClasspathTests, mut opti
     assert_eq!(rows(&merged), rows(&whole));
 
     (options.shard, options.jobs) = (None, 2.try_into().ok());
-    assert_eq!(rows(&run(tests, &ALL_VERSIONS, &options).spectrum), rows(&whole));
+    assert_eq!(
+        rows(&run(tests, &ALL_VERSIONS, &options).spectrum),
+        rows(&whole)
+    );
 }
 
 fn tests_follow_the_given_order(tests: &ClasspathTests, mut options: Options) {
@@ -212,7 +252,10 @@ fn tests_follow_the_given_order(tests: &ClasspathTests, mut options: Options) {
         "hard.ThreeTest#testThrows",
         "hard.ThreeTest#testPasses",
     ];
-    let jupiter = ["hard.FiveTest#seesItsArgLine", "hard.FiveTest#throwsInALambda"];
+    let jupiter = [
+        "hard.FiveTest#seesItsArgLine",
+        "hard.FiveTest#throwsInALambda",
+    ];
     let mut parts = [forwards.to_vec(), jupiter.to_vec()];
     options.coverage = false;
     for _ in 0..2 {
@@ -235,11 +278,23 @@ fn hangs_and_exits_keep_their_lines(tests: &ClasspathTests, mut options: Options
     let collection = run(tests, &["FourCrashes", "FiveCrashes"], &options);
     let (spinning, passed) = (vec![4, 28, 29, 30], Outcome::Passed);
     let expected = [
-        ("hard.FourCrashes#hangs", (Outcome::Failed, spinning.clone())),
-        ("hard.FourCrashes#leavesALoopRunning", (Outcome::Failed, spinning)),
-        ("hard.FourCrashes#runsAfterwards", (passed, vec![4, 17, 19, 20])),
+        (
+            "hard.FourCrashes#hangs",
+            (Outcome::Failed, spinning.clone()),
+        ),
+        (
+            "hard.FourCrashes#leavesALoopRunning",
+            (Outcome::Failed, spinning),
+        ),
+        (
+            "hard.FourCrashes#runsAfterwards",
+            (passed, vec![4, 17, 19, 20]),
+        ),
         ("hard.FiveCrashes#exits", (Outcome::Failed, vec![4, 35])),
-        ("hard.FiveCrashes#halts(boolean)[1]", (Outcome::Failed, vec![4, 39])),
+        (
+            "hard.FiveCrashes#halts(boolean)[1]",
+            (Outcome::Failed, vec![4, 39]),
+        ),
         ("hard.FiveCrashes#halts(boolean)[2]", (passed, vec![])),
         ("hard.FiveCrashes#runsAfterwards", (passed, vec![4, 13])),
     ];
@@ -252,8 +307,14 @@ fn hangs_and_exits_keep_their_lines(tests: &ClasspathTests, mut options: Options
 fn a_java_command_is_taken_as_typed(tests: &ClasspathTests, project: &Path) {
     let classpath = join_classpath(&tests.classpath).into_string().unwrap();
     let runner = "org.junit.runner.JUnitCore";
-    let (spectrum, _) = collect(project, &["--", "java", "-cp", &classpath, runner, "hard.ThreeTest"]);
-    assert_eq!(rows(&spectrum)["hard.ThreeTest#testThrows"], (Outcome::Failed, vec![4, 7, 8]));
+    let (spectrum, _) = collect(
+        project,
+        &["--", "java", "-cp", &classpath, runner, "hard.ThreeTest"],
+    );
+    assert_eq!(
+        rows(&spectrum)["hard.ThreeTest#testThrows"],
+        (Outcome::Failed, vec![4, 7, 8])
+    );
     assert_eq!(spectrum.files().collect::<BTreeSet<_>>(), [SUBJECT].into());
 }
 

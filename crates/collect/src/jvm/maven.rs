@@ -119,7 +119,9 @@ impl Maven {
     }
 
     pub(super) fn extension(&self, jdk: &Jdk) -> Result<PathBuf, JvmError> {
-        toolkit::compiled(&EXTENSION, jdk, &work_folder(&self.root)?, || self.libraries())
+        toolkit::compiled(&EXTENSION, jdk, &work_folder(&self.root)?, || {
+            self.libraries()
+        })
     }
 
     fn libraries(&self) -> Result<Vec<PathBuf>, JvmError> {

@@ -67,7 +67,8 @@ final class JUnit4 {
     }
 
     private static Class<?> testClass(Object runner) {
-        return (Class<?>) call(call(runner, RUNNER, "getTestClass"), "org.junit.runners.model.TestClass", "getJavaClass");
+        Object model = call(runner, RUNNER, "getTestClass");
+        return (Class<?>) call(model, "org.junit.runners.model.TestClass", "getJavaClass");
     }
 
     private static String name(Object description) {

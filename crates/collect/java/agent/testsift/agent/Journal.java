@@ -15,7 +15,8 @@ import java.nio.file.Path;
  */
 final class Journal {
     enum Kind {
-        OPENED, CLASS, GROUP_STARTED, SET_UP, GROUP_ENDED, TEST_STARTED, RESULT, STRAY, WARNING, CLOSED, TIMED_OUT, TESTNG
+        OPENED, CLASS, GROUP_STARTED, SET_UP, GROUP_ENDED, TEST_STARTED, RESULT, STRAY, WARNING, CLOSED,
+        TIMED_OUT, TESTNG
     }
 
     private final OutputStream file;

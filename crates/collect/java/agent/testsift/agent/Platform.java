@@ -32,7 +32,7 @@ final class Platform {
             return recorder.isInTest() ? first : Reflection.create(first.getClass().getClassLoader(), SAME_THREAD);
         }
         if (hook == Hook.PLATFORM_SKIPS) {
-            return recorder.mayArrange() ? skipIfUnwanted(Reflection.field(self, TASK, "testDescriptor"), first) : first;
+            return recorder.mayArrange() ? skipIfUnwanted(self, first) : first;
         }
         if (hook == Hook.PLATFORM_TREE || hook == Hook.PLATFORM_VINTAGE_TREE) {
             recorder.discoveryEnded();
@@ -79,7 +79,8 @@ final class Platform {
     }
 
     /** The cases of a parameterised test are in no tree before they run. */
-    private Object skipIfUnwanted(Object node, Object verdict) {
+    private Object skipIfUnwanted(Object task, Object verdict) {
+        Object node = Reflection.field(task, TASK, "testDescriptor");
         boolean wanted = isTest(node) ? selection.wants(name(node)) : !selection.skips(name(node));
         return wanted ? verdict : call(verdict, SKIP_RESULT, "skip", "not selected");
     }

@@ -95,8 +95,9 @@ final class Selection {
 
     private boolean hasNewTest(Class<?> type) {
         for (Method method : type.getMethods()) {
+            String name = Names.of(type.getName(), method.getName());
             if (isAnnotated(method, "org.junit.Test") && !isAnnotated(method, "org.junit.Ignore")
-                    && !places.containsKey(Names.of(type.getName(), method.getName()))) {
+                    && wants(name) && !places.containsKey(name)) {
                 return true;
             }
         }
