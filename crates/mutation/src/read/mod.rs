@@ -1,0 +1,113 @@
+//! One reader for each tool, chosen from a report's content.
+
+mod cargo_mutants;
+mod json;
+mod judy;
+mod jumble;
+mod layout;
+mod major;
+mod pit;
+mod stryker;
+
+use std::io::{self, BufRead, Read};
+use std::path::Path;
+
+use self::layout::{Kind, Layout};
+use crate::{Error, Report, Tool};
+
+impl Report {
+    /// Reads the report in a file or folder, recognising the tool from the content.
+    pub fn read(path: impl AsRef<Path>) -> Result<Report, Error> {
+        read_path(path.as_ref(), None)
+    }
+
+    /// Reads the report of `tool` in a file or folder, and refuses any other.
+    pub fn read_as(path: impl AsRef<Path>, tool: Tool) -> Result<Report, Error> {
+        let report = read_path(path.as_ref(), Some(tool))?;
+        match (tool, report.tool) {
+            (expected, found) if expected == found => Ok(report),
+            (Tool::JudyLog, Tool::Judy) => {
+                let problem = "Judy's log has no DEBUG line that names a killed mutant; read it as `judy`";
+                Err(Error::not_a_report(&report.path, problem))
+            }
+            (expected, found) => Err(Error::WrongTool { path: report.path, expected, found }),
+        }
+    }
+
+    /// Reads a report of one file from UTF-8 text. `name` stands for it in messages.
+    pub fn from_reader(name: impl AsRef<Path>, mut input: impl BufRead) -> Result<Report, Error> {
+        let name = name.as_ref();
+        let top = layout::top(name, &mut input)?;
+        let input = top.as_slice().chain(input);
+        match Kind::of(&top) {
+            Kind::Xml => pit::read(name, input),
+            Kind::Json => json::read(name, input),
+            Kind::Jumble => jumble::read(name, input),
+            Kind::Other if top.trim_ascii().is_empty() => Err(Error::not_a_report(name, "the file is empty")),
+            Kind::Other => Err(Error::not_a_report(
+                name,
+                "this is not PIT's XML, nor a report of Major, Jumble, Judy, Stryker or cargo-mutants",
+            )),
+            _ => Err(Error::not_a_report(name, "this is one file of a Major report: name its folder")),
+        }
+    }
+}
+
+/// The MD5 of a report's text, as the Defects4J analyzer scripts label it. A pipe has none.
+pub fn fingerprint(path: impl AsRef<Path>, tool: Option<Tool>) -> Result<Option<String>, Error> {
+    let files = match Layout::of(path.as_ref(), tool)? {
+        Layout::File(file) if !file.is_file() => return Ok(None),
+        Layout::File(file) => vec![file],
+        Layout::Major(files) => vec![files.log, files.statuses],
+        Layout::JudyWithLog { result, log } => vec![result, log],
+    };
+    let mut digest = md5::Context::new();
+    for (index, file) in files.iter().enumerate() {
+        if index > 0 {
+            digest.consume("\n");
+        }
+        io::copy(&mut open(file)?, &mut digest).map_err(Error::io(file))?;
+    }
+    Ok(Some(format!("{:x}", digest.finalize())))
+}
+
+fn read_path(path: &Path, tool: Option<Tool>) -> Result<Report, Error> {
+    let mut report = match Layout::of(path, tool)? {
+        Layout::File(file) => Report::from_reader(&file, open(&file)?)?,
+        Layout::Major(files) => major::read(path, &files)?,
+        Layout::JudyWithLog { result, log } => {
+            let mut report = Report::from_reader(&result, open(&result)?)?;
+            if report.tool == Tool::Judy {
+                judy::add_log(&mut report, &log)?;
+            }
+            report
+        }
+    };
+    report.path = path.to_owned();
+    Ok(report)
+}
+
+fn open(path: &Path) -> Result<Box<dyn BufRead + Send>, Error> {
+    testsift_coverage::open_text(path).map_err(Error::io(path))
+}
+
+/// Visits each line with its number, puts that number on any problem, and returns the last one.
+fn for_each_line(
+    path: &Path,
+    input: impl BufRead,
+    mut visit: impl FnMut(u64, &str) -> Result<(), String>,
+) -> Result<u64, Error> {
+    let mut number = 0;
+    for line in input.split(b'\n') {
+        number += 1;
+        // Java tools write in the platform's encoding, whatever that is.
+        let line = line.map_err(Error::io(path))?;
+        visit(number, &String::from_utf8_lossy(&line)).map_err(|problem| Error::malformed(path, number, problem))?;
+    }
+    Ok(number)
+}
+
+/// Tools write 0 or -1 for a mutant that is on no line.
+fn known_line(line: i64) -> Option<u32> {
+    u32::try_from(line).ok().filter(|&line| line > 0)
+}

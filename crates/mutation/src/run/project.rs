@@ -1,0 +1,116 @@
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use regex::Regex;
+use testsift_collect::WorkFolder;
+use testsift_collect::jvm::{Defects4j, JvmError};
+
+use super::swap::{Restored, Swap};
+use super::{Options, RunError};
+
+/// A Defects4J checkout or a Maven module, held against other runs while this lives.
+#[derive(Debug)]
+pub struct Project {
+    pub(super) root: PathBuf,
+    pub(super) checkout: Option<Defects4j>,
+    pub(super) swap: Swap,
+    pub(super) work: PathBuf,
+    _lock: WorkFolder,
+}
+
+impl Project {
+    /// Opens the project in `root` without running anything. `tests`, relative to it, names the
+    /// folder of test sources when the project's own files do not.
+    pub fn open(root: &Path, tests: Option<&Path>) -> Result<Self, RunError> {
+        fs::read_dir(root).map_err(RunError::io(root))?;
+        let root = std::path::absolute(root).map_err(RunError::io(root))?;
+        let checkout = Defects4j::read(&root)?;
+        let stated = match &checkout {
+            Some(checkout) => checkout.property("d4j.dir.src.tests").unwrap_or_default().into(),
+            None => maven_tests(&root)?,
+        };
+        let tests = inside(&root, tests.unwrap_or(&stated))?;
+        let lock = WorkFolder::lock(&root)?;
+        let work = lock.path().join("mutation");
+        Ok(Self { swap: Swap::new(tests, work.clone()), root, checkout, work, _lock: lock })
+    }
+
+    /// The folder of test sources.
+    pub fn tests(&self) -> &Path {
+        &self.swap.tests
+    }
+
+    /// The folder that holds the project's own tests, if they are backed up.
+    pub fn backup(&self) -> Option<&Path> {
+        self.swap.has_backup().then_some(&self.swap.backup)
+    }
+
+    /// Copies the tests to `dev_backup` beside them, unless that exists. Returns whether it did.
+    pub fn back_up(&self) -> Result<bool, RunError> {
+        self.swap.back_up()
+    }
+
+    /// Moves the backup into the place of the tests.
+    pub fn restore(&self) -> Result<Restored, RunError> {
+        self.swap.restore()
+    }
+
+    /// The classes to mutate; none stands for all.
+    pub(super) fn classes(&self, options: &Options) -> Vec<String> {
+        match &self.checkout {
+            Some(checkout) if options.classes.is_empty() => {
+                checkout.list("d4j.classes.modified").into_iter().map(str::to_owned).collect()
+            }
+            _ => options.classes.clone(),
+        }
+    }
+
+    /// The Defects4J project's name and the bug's number.
+    pub(super) fn bug(&self) -> Option<(&str, u32)> {
+        let checkout = self.checkout.as_ref()?;
+        let number = checkout.property("vid")?.trim_end_matches(['b', 'f']).parse().ok()?;
+        Some((checkout.property("pid")?, number))
+    }
+}
+
+/// Reads the POM rather than asking Maven, so that `restore` works whatever state the build is in.
+fn maven_tests(root: &Path) -> Result<PathBuf, RunError> {
+    let path = root.join("pom.xml");
+    if !path.is_file() {
+        return Err(JvmError::NoProject { root: root.to_owned() }.into());
+    }
+    let pom = fs::read(&path).map_err(RunError::io(&path))?;
+    let pattern = |text| Regex::new(text).expect("the pattern is valid");
+    let pom = String::from_utf8_lossy(&pom);
+    let pom = pattern(r"(?s)<!--.*?-->|<profiles>.*?</profiles>|<plugins>.*?</plugins>").replace_all(&pom, "");
+    if pom.contains("<module>") {
+        let problem = format!("{} has several modules: name the folder of one", root.display());
+        return Err(RunError::Unsupported(problem));
+    }
+    let stated = pattern(r"<testSourceDirectory>\s*(?:\$\{(?:project\.)?basedir\}/)?([^<$]*?)\s*<").captures(&pom);
+    Ok(stated.as_ref().map_or("src/test/java", |stated| &stated[1]).into())
+}
+
+/// The folder is going to be replaced, so it must be a real one strictly inside the project.
+fn inside(root: &Path, folder: &Path) -> Result<PathBuf, RunError> {
+    let mut path = root.to_owned();
+    let mut is_safe = true;
+    for component in folder.strip_prefix(root).unwrap_or(folder).components() {
+        match component {
+            Component::CurDir => {}
+            Component::Normal(name) => {
+                path.push(name);
+                is_safe &= !path.is_symlink() && name != "dev_backup" && name != WorkFolder::NAME;
+            }
+            _ => is_safe = false,
+        }
+    }
+    if is_safe && path != root {
+        return Ok(path);
+    }
+    Err(RunError::Unsupported(format!(
+        "the tests must be in a folder of their own inside the project, not behind a link, and \
+         `{}` is not; name one with --test-dir",
+        folder.display()
+    )))
+}
