@@ -2,13 +2,19 @@
 
 use std::path::PathBuf;
 
+use testsift_collect::SourceTree;
+use testsift_coverage::{Format, write_spectrum};
+
 use super::reports::ReadArgs;
 use crate::console::Console;
 use crate::exit::Failure;
+use crate::input::warn;
 use crate::output::emit;
 
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  testsift mutation export target/pit-reports/mutations.xml -o stryker.json")]
+#[command(
+    after_help = "Example:\n  testsift mutation export target/pit-reports/mutations.xml -o stryker.json"
+)]
 pub(super) struct ExportArgs {
     /// A report file or folder
     report: PathBuf,
@@ -26,12 +32,14 @@ pub(super) struct ExportArgs {
 }
 
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  testsift mutation matrix mutations.xml -o kills.sift\n  testsift prioritize order kills.sift")]
+#[command(
+    after_help = "Example:\n  testsift mutation matrix mutations.xml -o kills.sift\n  testsift prioritize order kills.sift"
+)]
 pub(super) struct MatrixArgs {
     /// A report with a full kill matrix
     report: PathBuf,
 
-    /// The spectrum to write
+    /// The spectrum to write; .csv gives a table
     #[arg(short, long, value_name = "FILE", default_value = "kills.sift")]
     output: PathBuf,
 
@@ -43,9 +51,10 @@ pub(super) fn export(args: ExportArgs, console: &Console) -> Result<(), Failure>
     let root = &args.source_root;
     root.read_dir().map_err(|cause| Failure::io(root, cause))?;
     let report = args.read.read_one(args.report, console)?;
+    let sources = SourceTree::new(root);
     let mut missing = Vec::new();
     emit(args.output.as_deref(), console, |out| {
-        missing = report.write_stryker(root, &mut *out)?;
+        missing = report.write_stryker(|file| sources.text(file), &mut *out)?;
         writeln!(out)
     })?;
     if let Some(first) = missing.first() {
@@ -53,7 +62,7 @@ pub(super) fn export(args: ExportArgs, console: &Console) -> Result<(), Failure>
             "{} source file(s), such as {}, are not under {}: the viewer will show only their line \
              numbers, unless you pass --source-root",
             missing.len(),
-            first.display(),
+            first,
             root.display()
         ));
     }
@@ -64,10 +73,19 @@ pub(super) fn matrix(args: MatrixArgs, console: &Console) -> Result<(), Failure>
     let matrix = args.read.read_one(args.report, console)?.kill_matrix()?;
     if matrix.unattributed > 0 {
         let count = matrix.unattributed;
-        console.warn(format_args!("{count} killed mutant(s) name no test, as after a timeout, and are left out"));
+        console.warn(format_args!(
+            "{count} killed mutant(s) name no test, as after a timeout, and are left out"
+        ));
     }
-    WRITE
-    let (tests, mutants) = (matrix.spectrum.test_count(), matrix.spectrum.element_count());
-    console.note(format_args!("wrote {tests} tests by {mutants} killed mutants to {}", args.output.display()));
+    let format = Format::from_extension(&args.output).unwrap_or(Format::Sift);
+    warn(&write_spectrum(&matrix.spectrum, &args.output, format)?, console);
+    let (tests, mutants) = (
+        matrix.spectrum.test_count(),
+        matrix.spectrum.element_count(),
+    );
+    console.note(format_args!(
+        "wrote {tests} tests by {mutants} killed mutants to {}",
+        args.output.display()
+    ));
     Ok(())
 }

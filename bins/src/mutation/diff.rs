@@ -12,7 +12,9 @@ use crate::exit::{Exit, Failure};
 use crate::output::{Format, OutputArgs, emit, write_json};
 
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  testsift mutation diff main.xml branch.xml --fail-under 80% --fail-on-new-survivors")]
+#[command(
+    after_help = "Example:\n  testsift mutation diff main.xml branch.xml --fail-under 80% --fail-on-new-survivors"
+)]
 pub(super) struct Args {
     /// The earlier report
     before: PathBuf,
@@ -45,11 +47,17 @@ fn parse_score(text: &str) -> Result<f64, &'static str> {
 }
 
 pub(super) fn run(args: Args, console: &Console) -> Result<(), Failure> {
-    let reports = args.read.read(&[args.before.clone(), args.after.clone()], console)?;
+    let reports = args
+        .read
+        .read(&[args.before.clone(), args.after.clone()], console)?;
     let (before, after) = (&reports[0], &reports[1]);
     let diff = Diff::new(before, after)?;
     if let [first, others @ ..] = diff.edited.as_slice() {
-        let others = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+        let others = if others.is_empty() {
+            String::new()
+        } else {
+            format!(" and {} more", others.len())
+        };
         console.warn(format_args!("the runs have different mutants in {first}{others}; those are matched by kind and order"));
     }
     let format = args.output.format;
@@ -66,9 +74,13 @@ pub(super) fn run(args: Args, console: &Console) -> Result<(), Failure> {
             }),
         ),
         Format::Table => {
-            let [before, after] = [before, after].map(|report| share(report.tally().score(), format));
+            let [before, after] =
+                [before, after].map(|report| share(report.tally().score(), format));
             let (survivors, killed) = (diff.new_survivors.len(), diff.newly_killed.len());
-            writeln!(out, "score {before} -> {after}, new survivors {survivors}, newly killed {killed}")?;
+            writeln!(
+                out,
+                "score {before} -> {after}, new survivors {survivors}, newly killed {killed}"
+            )?;
             if survivors + killed > 0 {
                 write!(out, "\n{}", changes_table(&diff, format))?;
             }
@@ -88,24 +100,40 @@ fn check(args: &Args, after: &Report, diff: &Diff<'_>) -> Result<(), Failure> {
     match (args.fail_under, after.tally().score()) {
         (Some(_), None) => failures.push("the later run has no score".to_owned()),
         // The margin absorbs the rounding of a percentage.
-        (Some(least), Some(score)) if score < least - 1e-12 => failures.push(format!("the score, {score:.4}, is under {least:.4}")),
+        (Some(least), Some(score)) if score < least - 1e-12 => {
+            failures.push(format!("the score, {score:.4}, is under {least:.4}"))
+        }
         _ => {}
     }
     if args.fail_on_new_survivors && !diff.new_survivors.is_empty() {
-        failures.push(format!("{} mutant(s) newly survive", diff.new_survivors.len()));
+        failures.push(format!(
+            "{} mutant(s) newly survive",
+            diff.new_survivors.len()
+        ));
     }
-    if failures.is_empty() { Ok(()) } else { Err(Failure::new(Exit::CheckFailed, failures.join("; "))) }
+    if failures.is_empty() {
+        Ok(())
+    } else {
+        Err(Failure::new(Exit::CheckFailed, failures.join("; ")))
+    }
 }
 
 fn changes_table(diff: &Diff<'_>, format: Format) -> Table {
     let mut table = Table::new(["mutant", "news", "before", "after", "location", "change"]);
-    for (news, changes) in [("new survivor", &diff.new_survivors), ("newly killed", &diff.newly_killed)] {
-        for (id, change) in abbreviate(changes.iter().map(|change| change.id)).iter().zip(changes) {
+    for (news, changes) in [
+        ("new survivor", &diff.new_survivors),
+        ("newly killed", &diff.newly_killed),
+    ] {
+        for (id, change) in abbreviate(changes.iter().map(|change| change.id))
+            .iter()
+            .zip(changes)
+        {
             let (unlisted, text) = match format {
                 Format::Table => ("-", brief_change(&change.mutant)),
                 _ => ("", change.mutant.change()),
             };
-            let [before, after] = [change.before, change.after].map(|status| status.unwrap_or(unlisted));
+            let [before, after] =
+                [change.before, change.after].map(|status| status.unwrap_or(unlisted));
             table.push([id, news, before, after, &change.mutant.location(), &text]);
         }
     }

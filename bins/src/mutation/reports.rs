@@ -35,11 +35,16 @@ pub(super) struct ReadArgs {
 }
 
 pub(super) fn tool_parser(tools: &[Tool]) -> impl TypedValueParser<Value = Tool> {
-    PossibleValuesParser::new(tools.iter().map(|tool| tool.name())).try_map(|name| name.parse::<Tool>())
+    PossibleValuesParser::new(tools.iter().map(|tool| tool.name()))
+        .try_map(|name| name.parse::<Tool>())
 }
 
 impl ReadArgs {
-    pub(super) fn read(&self, paths: &[PathBuf], console: &Console) -> Result<Vec<Report>, Failure> {
+    pub(super) fn read(
+        &self,
+        paths: &[PathBuf],
+        console: &Console,
+    ) -> Result<Vec<Report>, Failure> {
         console.begin("Reading", None);
         let read = |path: &PathBuf| match self.tool {
             Some(tool) => Report::read_as(path, tool),
@@ -54,7 +59,9 @@ impl ReadArgs {
             }
             if report.is_unfinished() {
                 let path = report.path().display();
-                console.warn(format_args!("{path}: the run is unfinished, so its score is partial"));
+                console.warn(format_args!(
+                    "{path}: the run is unfinished, so its score is partial"
+                ));
             }
         }
         Ok(reports)
@@ -65,8 +72,16 @@ impl ReadArgs {
     }
 
     /// Also gives each report's hash, and takes a folder of runs for the runs in it.
-    pub(super) fn read_hashed(&self, paths: &[PathBuf], console: &Console) -> Result<(Vec<Report>, Vec<String>), Failure> {
-        let runs_or_itself = |path: &PathBuf| Some(runs_in(path)).filter(|runs| !runs.is_empty()).unwrap_or_else(|| vec![path.clone()]);
+    pub(super) fn read_hashed(
+        &self,
+        paths: &[PathBuf],
+        console: &Console,
+    ) -> Result<(Vec<Report>, Vec<String>), Failure> {
+        let runs_or_itself = |path: &PathBuf| {
+            Some(runs_in(path))
+                .filter(|runs| !runs.is_empty())
+                .unwrap_or_else(|| vec![path.clone()])
+        };
         let paths: Vec<PathBuf> = paths.iter().flat_map(runs_or_itself).collect();
         let hash = |path| fingerprint(path, self.tool).map(Option::unwrap_or_default);
         let (reports, hashes) = rayon::join(
@@ -83,7 +98,8 @@ impl ReadArgs {
         match Installation::on_path() {
             Some(defects4j) => Ok(defects4j.modified_classes(project, bug)?),
             None if reports.iter().all(|report| report.units().len() <= 1) => {
-                console.warn("`defects4j` is not on the PATH, so --project and --bug are not checked");
+                console
+                    .warn("`defects4j` is not on the PATH, so --project and --bug are not checked");
                 Ok(Vec::new())
             }
             None => Err(Failure::new(
@@ -96,8 +112,18 @@ impl ReadArgs {
 
 /// A short hash for each report, or its path if it has none.
 pub(super) fn labels(reports: &[Report], hashes: &[String]) -> Vec<String> {
-    let label = |(hash, report): (String, &Report)| if hash.is_empty() { path_text(report.path()) } else { hash };
-    abbreviate(hashes).into_iter().zip(reports).map(label).collect()
+    let label = |(hash, report): (String, &Report)| {
+        if hash.is_empty() {
+            path_text(report.path())
+        } else {
+            hash
+        }
+    };
+    abbreviate(hashes)
+        .into_iter()
+        .zip(reports)
+        .map(label)
+        .collect()
 }
 
 pub(super) fn path_text(path: &Path) -> String {

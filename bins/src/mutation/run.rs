@@ -8,7 +8,9 @@ use std::time::Duration;
 use serde_json::json;
 use testsift_collect::jvm::JvmError;
 use testsift_mutation::Tool;
-use testsift_mutation::run::{DevTests, Event, Options, Project, Restored, RunError, Suite, ToolRun};
+use testsift_mutation::run::{
+    DevTests, Event, Options, Project, Restored, RunError, Suite, ToolRun,
+};
 use testsift_report::{Table, terminal_text};
 
 use super::reports::{path_text, share, tally_json, tool_parser};
@@ -164,7 +166,9 @@ pub(super) fn backup(args: &ProjectArgs, console: &Console) -> Result<(), Failur
 pub(super) fn restore(project: &Project, console: &Console) -> Result<(), Failure> {
     let tests = shown(project.tests());
     match project.restore()? {
-        Restored::Nothing => console.note(format_args!("there is no backup: {tests} has the project's own tests")),
+        Restored::Nothing => console.note(format_args!(
+            "there is no backup: {tests} has the project's own tests"
+        )),
         Restored::BackupKeeping(kept) => console.warn(format_args!(
             "restored {tests}; the tests that were there had been edited, and are now in {}",
             shown(&kept)
@@ -175,12 +179,23 @@ pub(super) fn restore(project: &Project, console: &Console) -> Result<(), Failur
 }
 
 pub(super) fn run(RunArgs { tools, suite }: RunArgs, console: &Console) -> Result<(), Failure> {
-    let choices = [(suite.all_dev, DevTests::All), (suite.single_dev, DevTests::Single), (suite.relevant_dev, DevTests::Relevant)];
-    let dev = choices.into_iter().find_map(|(chosen, dev)| chosen.then_some(dev));
+    let choices = [
+        (suite.all_dev, DevTests::All),
+        (suite.single_dev, DevTests::Single),
+        (suite.relevant_dev, DevTests::Relevant),
+    ];
+    let dev = choices
+        .into_iter()
+        .find_map(|(chosen, dev)| chosen.then_some(dev));
     if dev.is_none() && suite.testsuite.is_empty() && !suite.skip_setup {
-        console.warn("the suite is empty, so no mutant will be killed; --all-dev takes the project's tests");
+        console.warn(
+            "the suite is empty, so no mutant will be killed; --all-dev takes the project's tests",
+        );
     }
-    let tests = Suite::Tests { dev, added: suite.testsuite };
+    let tests = Suite::Tests {
+        dev,
+        added: suite.testsuite,
+    };
     tools.run((!suite.skip_setup).then_some(tests), console)
 }
 
@@ -195,10 +210,14 @@ impl ToolArgs {
         let _interrupts = testsift_process::defer_interrupts();
         let runs = suite
             .map_or(Ok(()), |suite| project.install(&suite, &options))
-            .and_then(|()| project.run(&options, console, &|event| self.show_event(event, console)));
+            .and_then(|()| {
+                project.run(&options, console, &|event| self.show_event(event, console))
+            });
         console.clear_progress();
         match project.backup() {
-            Some(_) if self.restore && !matches!(runs, Err(RunError::TestsChanged { .. })) => restore(&project, console)?,
+            Some(_) if self.restore && !matches!(runs, Err(RunError::TestsChanged { .. })) => {
+                restore(&project, console)?
+            }
             Some(backup) => console.note(format_args!(
                 "the project's own tests are in {}; `testsift mutation restore` puts them back",
                 shown(backup)
@@ -222,12 +241,25 @@ impl ToolArgs {
         let is_found = |tool: &Tool| project.locate(*tool, &options).is_ok();
         match self.tools.as_slice() {
             [] => {
-                let named = [(Tool::Major, &self.major), (Tool::Jumble, &self.jumble), (Tool::Judy, &self.judy)];
-                let is_named = |tool: &Tool| named.iter().any(|(named, path)| named == tool && path.is_some());
-                let (tools, absent): (Vec<Tool>, Vec<Tool>) = Options::TOOLS.iter().partition(|tool| is_found(tool) || is_named(tool));
+                let named = [
+                    (Tool::Major, &self.major),
+                    (Tool::Jumble, &self.jumble),
+                    (Tool::Judy, &self.judy),
+                ];
+                let is_named = |tool: &Tool| {
+                    named
+                        .iter()
+                        .any(|(named, path)| named == tool && path.is_some())
+                };
+                let (tools, absent): (Vec<Tool>, Vec<Tool>) = Options::TOOLS
+                    .iter()
+                    .partition(|tool| is_found(tool) || is_named(tool));
                 if !absent.is_empty() {
                     let absent = Vec::from_iter(absent.iter().map(|tool| tool.name()));
-                    console.note(format_args!("not installed, so left out: {}", absent.join(", ")));
+                    console.note(format_args!(
+                        "not installed, so left out: {}",
+                        absent.join(", ")
+                    ));
                 }
                 options.tools = tools;
             }
@@ -261,8 +293,16 @@ impl ToolArgs {
             match report {
                 Ok(report) => {
                     let tally = report.tally();
-                    let [total, killed, live] = [tally.total(), tally.killed, tally.live].map(|count| count.to_string());
-                    table.push([tool.to_string(), total, killed, live, share(tally.score(), self.output.format), shown(report.path())]);
+                    let [total, killed, live] =
+                        [tally.total(), tally.killed, tally.live].map(|count| count.to_string());
+                    table.push([
+                        tool.to_string(),
+                        total,
+                        killed,
+                        live,
+                        share(tally.score(), self.output.format),
+                        shown(report.path()),
+                    ]);
                     let mut json = tally_json(&tally);
                     json["tool"] = json!(tool.name());
                     json["path"] = json!(path_text(report.path()));
@@ -271,8 +311,14 @@ impl ToolArgs {
                 Err(error) => errors.push(error),
             }
         }
-        let shown = if results.is_empty() { Ok(()) } else { self.output.show(console, &table, &results) };
-        let Some(last) = errors.pop() else { return shown };
+        let shown = if results.is_empty() {
+            Ok(())
+        } else {
+            self.output.show(console, &table, &results)
+        };
+        let Some(last) = errors.pop() else {
+            return shown;
+        };
         errors.iter().for_each(|error| console.error(error));
         Err(last.into())
     }
@@ -293,7 +339,10 @@ impl From<RunError> for Failure {
             RunError::Unsupported(_) => Exit::Usage,
             RunError::TestsChanged { .. } => Exit::BadInput,
             RunError::Build(_) => Exit::BuildFailed,
-            RunError::ToolMissing { .. } | RunError::Java(JvmError::NoJdk { .. } | JvmError::NoProject { .. }) => Exit::ToolMissing,
+            RunError::ToolMissing { .. }
+            | RunError::Java(JvmError::NoJdk { .. } | JvmError::NoProject { .. }) => {
+                Exit::ToolMissing
+            }
             _ => Exit::ToolFailed,
         };
         Self::new(exit, error)

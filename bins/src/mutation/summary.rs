@@ -55,22 +55,31 @@ enum Detail<'a> {
 
 pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
     let (reports, hashes) = args.read.read_hashed(&args.reports, console)?;
-    let details = reports.iter().map(|report| Detail::of(report, args, console));
+    let details = reports
+        .iter()
+        .map(|report| Detail::of(report, args, console));
     let details = details.collect::<Result<Vec<_>, _>>()?;
-    emit(args.output.output.as_deref(), console, |out| match args.output.format {
-        Format::Json => {
-            let each = reports.iter().zip(&hashes).zip(&details);
-            write_json(out, &Vec::from_iter(each.map(|((report, hash), detail)| to_json(report, hash, detail))))
-        }
-        Format::Csv => to_csv(&reports, &hashes, &details).write_csv(out),
-        Format::Table => {
-            for (index, label) in labels(&reports, &hashes).iter().enumerate() {
-                if index > 0 {
-                    writeln!(out)?;
-                }
-                write_text(out, &reports[index], label, &details[index])?;
+    emit(args.output.output.as_deref(), console, |out| {
+        match args.output.format {
+            Format::Json => {
+                let each = reports.iter().zip(&hashes).zip(&details);
+                write_json(
+                    out,
+                    &Vec::from_iter(
+                        each.map(|((report, hash), detail)| to_json(report, hash, detail)),
+                    ),
+                )
             }
-            Ok(())
+            Format::Csv => to_csv(&reports, &hashes, &details).write_csv(out),
+            Format::Table => {
+                for (index, label) in labels(&reports, &hashes).iter().enumerate() {
+                    if index > 0 {
+                        writeln!(out)?;
+                    }
+                    write_text(out, &reports[index], label, &details[index])?;
+                }
+                Ok(())
+            }
         }
     })
 }
@@ -82,7 +91,10 @@ impl<'a> Detail<'a> {
             Some(Group::Operator) => Self::Groups("operator", report.by_operator()?),
             None if args.full => {
                 if !report.tool().lists_killed() {
-                    console.note(format_args!("{} lists only live mutants, and counts the killed ones", report.tool()));
+                    console.note(format_args!(
+                        "{} lists only live mutants, and counts the killed ones",
+                        report.tool()
+                    ));
                 }
                 let mut mutants: Vec<_> = report.ids().into_iter().zip(report.mutants()).collect();
                 mutants.sort_by_key(|(_, mutant)| mutant.verdict());
@@ -97,40 +109,77 @@ impl<'a> Detail<'a> {
         match self {
             Self::Nothing => None,
             Self::Groups(title, tallies) => {
-                let row = |(name, tally): (&String, _)| [vec![name.clone()], counts(tally, format)].concat();
-                Some(([&[*title][..], &COUNTS].concat(), tallies.iter().map(row).collect()))
+                let row = |(name, tally): (&String, _)| {
+                    [vec![name.clone()], counts(tally, format)].concat()
+                };
+                Some((
+                    [&[*title][..], &COUNTS].concat(),
+                    tallies.iter().map(row).collect(),
+                ))
             }
             Self::Mutants(mutants) => {
                 let row = |(id, (_, mutant)): (String, &(_, Mutant<'_>))| {
-                    let change = if format == Format::Table { brief_change(mutant) } else { mutant.change() };
-                    vec![id, mutant.verdict().name().to_owned(), mutant.status_name.to_owned(), mutant.location(), change]
+                    let change = if format == Format::Table {
+                        brief_change(mutant)
+                    } else {
+                        mutant.change()
+                    };
+                    vec![
+                        id,
+                        mutant.verdict().name().to_owned(),
+                        mutant.status_name.to_owned(),
+                        mutant.location(),
+                        change,
+                    ]
                 };
                 let ids = abbreviate(mutants.iter().map(|(id, _)| id));
-                Some((MUTANT_COLUMNS.to_vec(), ids.into_iter().zip(mutants).map(row).collect()))
+                Some((
+                    MUTANT_COLUMNS.to_vec(),
+                    ids.into_iter().zip(mutants).map(row).collect(),
+                ))
             }
         }
     }
 }
 
 fn counts(tally: &Tally, format: Format) -> Vec<String> {
-    let [total, killed, live, unscored] = [tally.total(), tally.killed, tally.live, tally.unscored].map(|count| count.to_string());
+    let [total, killed, live, unscored] =
+        [tally.total(), tally.killed, tally.live, tally.unscored].map(|count| count.to_string());
     vec![total, killed, live, share(tally.score(), format), unscored]
 }
 
-fn write_text(out: &mut dyn Write, report: &Report, label: &str, detail: &Detail<'_>) -> io::Result<()> {
+fn write_text(
+    out: &mut dyn Write,
+    report: &Report,
+    label: &str,
+    detail: &Detail<'_>,
+) -> io::Result<()> {
     let tally = report.tally();
-    let mut field = |name: &str, value: String| writeln!(out, "{name:<9} {}", terminal_text(&value));
-    field("report", format!("{} ({}, {label})", report.path().display(), report.tool()))?;
+    let mut field =
+        |name: &str, value: String| writeln!(out, "{name:<9} {}", terminal_text(&value));
+    field(
+        "report",
+        format!("{} ({}, {label})", report.path().display(), report.tool()),
+    )?;
     let is_java = report.mutants().all(|mutant| !mutant.class.is_empty());
     match (Vec::from_iter(report.units()).as_slice(), is_java) {
         ([], _) => {}
         ([unit], _) => field(if is_java { "class" } else { "file" }, (*unit).to_owned())?,
-        (units, _) => field(if is_java { "classes" } else { "files" }, units.len().to_string())?,
+        (units, _) => field(
+            if is_java { "classes" } else { "files" },
+            units.len().to_string(),
+        )?,
     }
     field("total", tally.total().to_string())?;
     let statuses = report.statuses();
-    for (name, count) in [("killed", tally.killed), ("live", tally.live), ("unscored", tally.unscored)] {
-        let own = statuses.iter().filter(|((status, _), _)| status.verdict().name() == name);
+    for (name, count) in [
+        ("killed", tally.killed),
+        ("live", tally.live),
+        ("unscored", tally.unscored),
+    ] {
+        let own = statuses
+            .iter()
+            .filter(|((status, _), _)| status.verdict().name() == name);
         let parts = Vec::from_iter(own.map(|((_, status), count)| format!("{status} {count}")));
         match count {
             0 if name == "unscored" => {}
@@ -140,7 +189,9 @@ fn write_text(out: &mut dyn Write, report: &Report, label: &str, detail: &Detail
     }
     let score = match (tally.score(), tally.covered_score()) {
         (None, _) => "undefined: no mutant is killed or live".to_owned(),
-        (Some(all), Some(covered)) if tally.uncovered > 0 => format!("{all:.4} ({covered:.4} of the covered mutants)"),
+        (Some(all), Some(covered)) if tally.uncovered > 0 => {
+            format!("{all:.4} ({covered:.4} of the covered mutants)")
+        }
         (Some(all), _) => format!("{all:.4}"),
     };
     field("score", score)?;
@@ -160,9 +211,15 @@ fn to_csv(reports: &[Report], hashes: &[String], details: &[Detail<'_>]) -> Tabl
     for ((report, hash), detail) in reports.iter().zip(hashes).zip(details) {
         let totals = || (COUNTS.to_vec(), vec![counts(&report.tally(), Format::Csv)]);
         let (header, rows) = detail.cells(Format::Csv).unwrap_or_else(totals);
-        let table = table.get_or_insert_with(|| Table::new(["path", "hash", "tool"].iter().chain(&header)));
-        let origin = [path_text(report.path()), hash.clone(), report.tool().to_string()];
-        rows.iter().for_each(|row| table.push(origin.iter().chain(row)));
+        let table =
+            table.get_or_insert_with(|| Table::new(["path", "hash", "tool"].iter().chain(&header)));
+        let origin = [
+            path_text(report.path()),
+            hash.clone(),
+            report.tool().to_string(),
+        ];
+        rows.iter()
+            .for_each(|row| table.push(origin.iter().chain(row)));
     }
     table.unwrap_or_else(|| Table::new(COUNTS))
 }
@@ -173,13 +230,20 @@ fn to_json(report: &Report, hash: &str, detail: &Detail<'_>) -> Value {
     json["path"] = json!(path_text(report.path()));
     json["hash"] = json!(Some(hash).filter(|hash| !hash.is_empty()));
     json["units"] = json!(report.units());
-    json["statuses"] = report.statuses().into_iter().map(|((_, name), count)| (name, count)).collect();
+    json["statuses"] = report
+        .statuses()
+        .into_iter()
+        .map(|((_, name), count)| (name, count))
+        .collect();
     json["lists_killed"] = json!(report.tool().lists_killed());
     json["unfinished"] = json!(report.is_unfinished());
     match detail {
         Detail::Nothing => {}
         Detail::Groups(title, tallies) => {
-            json[format!("by_{title}")] = tallies.iter().map(|(name, tally)| (name, tally_json(tally))).collect();
+            json[format!("by_{title}")] = tallies
+                .iter()
+                .map(|(name, tally)| (name, tally_json(tally)))
+                .collect();
         }
         Detail::Mutants(mutants) => {
             let with_status = |(id, mutant): &(MutantId, Mutant<'_>)| {

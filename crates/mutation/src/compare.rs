@@ -45,7 +45,9 @@ impl<'a> Comparison<'a> {
     pub fn new(reports: &'a [Report]) -> Result<Self, Error> {
         let ids = reports.par_iter().map(Report::ids).collect();
         let comparison = Comparison { reports, ids };
-        let Some(first) = reports.first() else { return Ok(comparison) };
+        let Some(first) = reports.first() else {
+            return Ok(comparison);
+        };
         let in_first: FxHashMap<MutantId, Mutant<'a>> = comparison.mutants(0).collect();
         for (index, report) in reports.iter().enumerate().skip(1) {
             require_same_tool(first, report)?;
@@ -60,24 +62,42 @@ impl<'a> Comparison<'a> {
                 } else {
                     "they are of different code, or of different operators"
                 };
-                return Err(incomparable(first, report, format!("{cause}: {difference}")));
+                return Err(incomparable(
+                    first,
+                    report,
+                    format!("{cause}: {difference}"),
+                ));
             }
         }
         Ok(comparison)
     }
 
     fn mutants(&self, report: usize) -> impl Iterator<Item = (MutantId, Mutant<'a>)> {
-        self.ids[report].iter().copied().zip(self.reports[report].mutants())
+        self.ids[report]
+            .iter()
+            .copied()
+            .zip(self.reports[report].mutants())
     }
 
-    fn unshared_mutant(&self, in_first: &FxHashMap<MutantId, Mutant<'a>>, other: usize) -> Option<String> {
+    fn unshared_mutant(
+        &self,
+        in_first: &FxHashMap<MutantId, Mutant<'a>>,
+        other: usize,
+    ) -> Option<String> {
         let (first_count, other_count) = (in_first.len(), self.ids[other].len());
-        let shared = self.ids[other].iter().filter(|id| in_first.contains_key(id)).count();
+        let shared = self.ids[other]
+            .iter()
+            .filter(|id| in_first.contains_key(id))
+            .count();
         let example = if shared < other_count {
-            self.mutants(other).find(|(id, _)| !in_first.contains_key(id))?.1
+            self.mutants(other)
+                .find(|(id, _)| !in_first.contains_key(id))?
+                .1
         } else if shared < first_count {
             let in_other: FxHashMap<_, _> = self.mutants(other).collect();
-            self.mutants(0).find(|(id, _)| !in_other.contains_key(id))?.1
+            self.mutants(0)
+                .find(|(id, _)| !in_other.contains_key(id))?
+                .1
         } else {
             return None;
         };
@@ -97,7 +117,11 @@ impl<'a> Comparison<'a> {
             }
             for (id, mutant) in self.mutants(index).filter(|(_, m)| m.verdict() == verdict) {
                 let row = *row_of.entry(id).or_insert_with(|| {
-                    rows.push(TableRow { id, mutant, present: vec![false; self.reports.len()] });
+                    rows.push(TableRow {
+                        id,
+                        mutant,
+                        present: vec![false; self.reports.len()],
+                    });
                     rows.len() - 1
                 });
                 rows[row].present[index] = true;
@@ -111,7 +135,9 @@ impl<'a> Comparison<'a> {
     /// Every suite must extend the base suite, so a mutant that is live only outside the base is
     /// an error.
     pub fn effectiveness(&self, base: usize) -> Result<Vec<Effectiveness>, Error> {
-        let Some(last) = self.reports.len().checked_sub(1) else { return Ok(Vec::new()) };
+        let Some(last) = self.reports.len().checked_sub(1) else {
+            return Ok(Vec::new());
+        };
         let base = base.min(last);
         let in_base: FxHashMap<_, _> = self.mutants(base).map(|(id, m)| (id, m.status)).collect();
         let base_live = self.reports[base].tally().live;
@@ -131,7 +157,11 @@ impl<'a> Comparison<'a> {
                 });
             }
             let live = report.tally().live;
-            Ok(Effectiveness { live, base_live, value: ratio(live, base_live).map(|left| 1.0 - left) })
+            Ok(Effectiveness {
+                live,
+                base_live,
+                value: ratio(live, base_live).map(|left| 1.0 - left),
+            })
         };
         self.reports.iter().enumerate().map(against_base).collect()
     }
@@ -155,20 +185,34 @@ fn name_revived(revived: &[(Mutant<'_>, Option<Status>)]) -> String {
 /// Compares the numbers of mutants, which is all that Judy and Jumble tell of killed ones.
 fn unequal_class(first: &Report, other: &Report) -> Option<String> {
     let size = |sizes: &BTreeMap<String, u64>, class| sizes.get(class).copied().unwrap_or(0);
-    first.class_sizes.keys().chain(other.class_sizes.keys()).find_map(|class: &String| {
-        let (a, b) = (size(&first.class_sizes, class), size(&other.class_sizes, class));
-        (a != b).then(|| format!("{class} has {a} mutants in one and {b} in the other"))
-    })
+    first
+        .class_sizes
+        .keys()
+        .chain(other.class_sizes.keys())
+        .find_map(|class: &String| {
+            let (a, b) = (
+                size(&first.class_sizes, class),
+                size(&other.class_sizes, class),
+            );
+            (a != b).then(|| format!("{class} has {a} mutants in one and {b} in the other"))
+        })
 }
 
 pub(crate) fn require_same_tool(first: &Report, second: &Report) -> Result<(), Error> {
     if first.tool == second.tool {
         return Ok(());
     }
-    let reason = format!("different tools made them, {} and {}", first.tool, second.tool);
+    let reason = format!(
+        "different tools made them, {} and {}",
+        first.tool, second.tool
+    );
     Err(incomparable(first, second, reason))
 }
 
 pub(crate) fn incomparable(first: &Report, second: &Report, reason: String) -> Error {
-    Error::Incomparable { first: first.path.clone(), second: second.path.clone(), reason }
+    Error::Incomparable {
+        first: first.path.clone(),
+        second: second.path.clone(),
+        reason,
+    }
 }

@@ -79,10 +79,13 @@ impl<'a> Diff<'a> {
                 diff.pair_by(&mut entries, |entry| Some(entry.id));
             }
             let [gone, added] = entries;
-            added.into_iter().for_each(|new| diff.record(None, Some(new)));
+            added
+                .into_iter()
+                .for_each(|new| diff.record(None, Some(new)));
             // Where only live mutants are listed, one that leaves an unchanged class was killed.
             if !identifies_killed && !edited {
-                gone.into_iter().for_each(|old| diff.record(Some(old), None));
+                gone.into_iter()
+                    .for_each(|old| diff.record(Some(old), None));
             }
         }
         for changes in [&mut diff.new_survivors, &mut diff.newly_killed] {
@@ -93,7 +96,13 @@ impl<'a> Diff<'a> {
 
     fn pair_across_edit(&mut self, entries: &mut Unpaired<'a>, identifies_killed: bool) {
         let kind = |Entry { mutant: m, .. }: &Entry<'a>| {
-            (m.function, m.descriptor, m.operator, m.description, m.replacement)
+            (
+                m.function,
+                m.descriptor,
+                m.operator,
+                m.description,
+                m.replacement,
+            )
         };
         let mut counts = FxHashMap::<_, [usize; 2]>::default();
         for (side, entries) in entries.iter_mut().enumerate() {
@@ -107,13 +116,19 @@ impl<'a> Diff<'a> {
             let [old, new] = counts[&kind(entry)];
             (identifies_killed && old == new).then(|| kind(entry))
         });
-        self.pair_by(entries, |entry| Some((entry.id, kind(entry), entry.mutant.verdict())));
+        self.pair_by(entries, |entry| {
+            Some((entry.id, kind(entry), entry.mutant.verdict()))
+        });
         self.pair_by(entries, |entry| Some((kind(entry), entry.mutant.verdict())));
         self.pair_by(entries, |entry| Some(kind(entry)));
     }
 
     /// Pairs entries with equal keys in order, and leaves the rest.
-    fn pair_by<K: Hash + Eq>(&mut self, entries: &mut Unpaired<'a>, key: impl Fn(&Entry<'a>) -> Option<K>) {
+    fn pair_by<K: Hash + Eq>(
+        &mut self,
+        entries: &mut Unpaired<'a>,
+        key: impl Fn(&Entry<'a>) -> Option<K>,
+    ) {
         let [old, new] = entries;
         let mut waiting = FxHashMap::<K, VecDeque<usize>>::default();
         for (index, entry) in old.iter().enumerate() {
@@ -135,7 +150,9 @@ impl<'a> Diff<'a> {
     }
 
     fn record(&mut self, old: Option<Entry<'a>>, new: Option<Entry<'a>>) {
-        let Some(Entry { id, mutant }) = new.or(old) else { return };
+        let Some(Entry { id, mutant }) = new.or(old) else {
+            return;
+        };
         let [before, after] = [old, new].map(|entry| entry.map(|entry| entry.mutant));
         let changes = match (before.map(|m| m.verdict()), after.map(|m| m.verdict())) {
             (Some(Verdict::Live), Some(Verdict::Killed) | None) => &mut self.newly_killed,
@@ -144,6 +161,11 @@ impl<'a> Diff<'a> {
             _ => return,
         };
         let [before, after] = [before, after].map(|mutant| mutant.map(|m| m.status_name));
-        changes.push(Change { id, mutant, before, after });
+        changes.push(Change {
+            id,
+            mutant,
+            before,
+            after,
+        });
     }
 }

@@ -13,22 +13,38 @@ pub enum Error {
     Io { path: PathBuf, cause: io::Error },
     /// A report breaks its format, or is cut off.
     #[error("{}:{line}: {problem}", path.display())]
-    Malformed { path: PathBuf, line: u64, problem: String },
+    Malformed {
+        path: PathBuf,
+        line: u64,
+        problem: String,
+    },
     /// A file or folder is not one whole report.
     #[error("{}: {problem}", path.display())]
     NotAReport { path: PathBuf, problem: String },
     /// A report is not of the tool that was named.
     #[error("{}: this is a {found} report, not a {expected} one", path.display())]
-    WrongTool { path: PathBuf, expected: Tool, found: Tool },
+    WrongTool {
+        path: PathBuf,
+        expected: Tool,
+        found: Tool,
+    },
     /// A report records that the tool could not do its work.
     #[error("{}: the run failed, so it has no score: {reason}", path.display())]
     FailedRun { path: PathBuf, reason: String },
     /// A report does not mention a class that was asked for.
     #[error("{}: the report is not about {wanted}; it has {present}", path.display())]
-    NoSuchClass { path: PathBuf, wanted: String, present: String },
+    NoSuchClass {
+        path: PathBuf,
+        wanted: String,
+        present: String,
+    },
     /// Two reports come from different tools or different code.
     #[error("cannot compare {} with {}: {reason}", first.display(), second.display())]
-    Incomparable { first: PathBuf, second: PathBuf, reason: String },
+    Incomparable {
+        first: PathBuf,
+        second: PathBuf,
+        reason: String,
+    },
     /// Killed mutants were asked of a report that only counts them.
     #[error("{}: a {tool} report lists only live mutants, and counts the killed ones", path.display())]
     OnlyLive { path: PathBuf, tool: Tool },
@@ -38,7 +54,12 @@ pub enum Error {
          the base suite; choose another base, or use `diff`:{examples}",
         other.display(), base.display()
     )]
-    Revived { base: PathBuf, other: PathBuf, count: usize, examples: String },
+    Revived {
+        base: PathBuf,
+        other: PathBuf,
+        count: usize,
+        examples: String,
+    },
     /// A report does not say, for each test, which mutants it kills.
     #[error("{}: the report is no kill matrix: {reason}", path.display())]
     NoMatrix { path: PathBuf, reason: &'static str },
@@ -46,18 +67,31 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn io(path: &Path) -> impl FnOnce(io::Error) -> Error {
-        move |cause| Error::Io { path: path.to_owned(), cause }
+        move |cause| Error::Io {
+            path: path.to_owned(),
+            cause,
+        }
     }
 
     pub(crate) fn malformed(path: &Path, line: u64, problem: impl Into<String>) -> Error {
-        Error::Malformed { path: path.to_owned(), line, problem: problem.into() }
+        Error::Malformed {
+            path: path.to_owned(),
+            line,
+            problem: problem.into(),
+        }
     }
 
     pub(crate) fn not_a_report(path: &Path, problem: impl Into<String>) -> Error {
-        Error::NotAReport { path: path.to_owned(), problem: problem.into() }
+        Error::NotAReport {
+            path: path.to_owned(),
+            problem: problem.into(),
+        }
     }
 
     pub(crate) fn failed_run(path: &Path, reason: impl Into<String>) -> Error {
-        Error::FailedRun { path: path.to_owned(), reason: reason.into() }
+        Error::FailedRun {
+            path: path.to_owned(),
+            reason: reason.into(),
+        }
     }
 }

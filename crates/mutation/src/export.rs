@@ -3,13 +3,11 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde_json::json;
 
 use crate::mutant::java_file;
-use crate::sources::Sources;
 use crate::{Mutant, Report, Span, Status};
 
 /// No stand-in for a missing source has more lines than this.
@@ -75,13 +73,17 @@ struct TestEntry<'a> {
 impl Report {
     /// Writes the report in version 2 of Stryker's schema, with the same score.
     ///
-    /// The schema embeds source text, which is looked for under `project` and nowhere else.
+    /// The schema embeds source text, which `source_of` gives for the files that the report lacks.
     /// Returns the files that were not found; each gets a stand-in with numbered lines.
-    pub fn write_stryker(&self, project: &Path, out: impl Write) -> io::Result<Vec<PathBuf>> {
-        let unlisted_files: Vec<String> = self.unlisted.iter().map(|u| java_file(&u.class)).collect();
+    pub fn write_stryker(&self, source_of: impl Fn(&str) -> Option<String>, out: impl Write) -> io::Result<Vec<String>> {
+        let unlisted_files: Vec<String> =
+            self.unlisted.iter().map(|u| java_file(&u.class)).collect();
         let mut by_file = BTreeMap::<&str, Vec<(String, Mutant<'_>)>>::new();
         for (id, mutant) in self.ids().into_iter().zip(self.mutants()) {
-            by_file.entry(mutant.file).or_default().push((id.to_string(), mutant));
+            by_file
+                .entry(mutant.file)
+                .or_default()
+                .push((id.to_string(), mutant));
         }
         for (unlisted, file) in self.unlisted.iter().zip(&unlisted_files) {
             let mutant = Mutant {
@@ -91,27 +93,48 @@ impl Report {
                 status_name: unlisted.status_name,
                 ..Mutant::default()
             };
-            let ids = (0..unlisted.count).map(|n| format!("{}-{}-{n}", unlisted.class, unlisted.status_name));
-            by_file.entry(file).or_default().extend(ids.map(|id| (id, mutant)));
+            let ids = (0..unlisted.count)
+                .map(|n| format!("{}-{}-{n}", unlisted.class, unlisted.status_name));
+            by_file
+                .entry(file)
+                .or_default()
+                .extend(ids.map(|id| (id, mutant)));
         }
 
-        let sources = Sources::new(project);
         let mut missing = Vec::new();
         let mut files = BTreeMap::new();
         for (path, mutants) in by_file {
-            let embedded = self.sources.get(path).map(|source| Cow::Borrowed(source.as_str()));
-            let source = embedded.or_else(|| sources.read(path).map(Cow::Owned)).unwrap_or_else(|| {
-                missing.push(PathBuf::from(path));
-                Cow::Owned(stand_in(mutants.iter().map(|(_, mutant)| mutant)))
-            });
+            let embedded = self
+                .sources
+                .get(path)
+                .map(|source| Cow::Borrowed(source.as_str()));
+            let source = embedded
+                .or_else(|| source_of(path).map(Cow::Owned))
+                .unwrap_or_else(|| {
+                    missing.push(path.to_owned());
+                    Cow::Owned(stand_in(mutants.iter().map(|(_, mutant)| mutant)))
+                });
             let lines: Vec<&str> = source.lines().collect();
-            let mutants = mutants.into_iter().map(|(id, mutant)| entry(id, &mutant, &lines)).collect();
-            files.insert(path, File { language: language(path), source, mutants });
+            let mutants = mutants
+                .into_iter()
+                .map(|(id, mutant)| entry(id, &mutant, &lines))
+                .collect();
+            files.insert(
+                path,
+                File {
+                    language: language(path),
+                    source,
+                    mutants,
+                },
+            );
         }
 
         let mut test_files = BTreeMap::<&str, TestFile<'_>>::new();
         for (index, test) in self.tests.iter().enumerate() {
-            let entry = TestEntry { id: index.to_string(), name: &test.name };
+            let entry = TestEntry {
+                id: index.to_string(),
+                name: &test.name,
+            };
             test_files.entry(&test.file).or_default().tests.push(entry);
         }
         let document = Document {
@@ -128,12 +151,20 @@ impl Report {
 }
 
 fn entry<'a>(id: String, mutant: &Mutant<'a>, lines: &[&str]) -> Entry<'a> {
-    let Span { start, end } = mutant.span.unwrap_or_else(|| whole_line(mutant.line.unwrap_or(1), lines));
-    let position = |(line, column): (u32, u32)| Position { line: line.max(1), column: column.max(1) };
+    let Span { start, end } = mutant
+        .span
+        .unwrap_or_else(|| whole_line(mutant.line.unwrap_or(1), lines));
+    let position = |(line, column): (u32, u32)| Position {
+        line: line.max(1),
+        column: column.max(1),
+    };
     Entry {
         id,
         mutator_name: mutant.short_operator(),
-        location: Location { start: position(start), end: position(end) },
+        location: Location {
+            start: position(start),
+            end: position(end),
+        },
         status: match mutant.status {
             Status::Killed | Status::Crashed => "Killed",
             Status::Timeout => "Timeout",
@@ -153,19 +184,28 @@ fn entry<'a>(id: String, mutant: &Mutant<'a>, lines: &[&str]) -> Entry<'a> {
 
 /// The line without its indentation, in the UTF-16 columns that the viewer counts.
 fn whole_line(line: u32, lines: &[&str]) -> Span {
-    let text = lines.get(line.saturating_sub(1) as usize).map_or("", |text| text.trim_end());
+    let text = lines
+        .get(line.saturating_sub(1) as usize)
+        .map_or("", |text| text.trim_end());
     let width = |text: &str| text.encode_utf16().count() as u32;
-    Span { start: (line, width(text) - width(text.trim_start()) + 1), end: (line, width(text) + 1) }
+    Span {
+        start: (line, width(text) - width(text.trim_start()) + 1),
+        end: (line, width(text) + 1),
+    }
 }
 
 fn stand_in<'a>(mutants: impl Iterator<Item = &'a Mutant<'a>>) -> String {
-    let last_lines = mutants.filter_map(|mutant| mutant.span.map(|span| span.end.0).or(mutant.line));
+    let last_lines =
+        mutants.filter_map(|mutant| mutant.span.map(|span| span.end.0).or(mutant.line));
     let last = last_lines.max().unwrap_or(1).clamp(1, LONGEST_STAND_IN);
     (1..=last).map(|line| format!("// line {line}\n")).collect()
 }
 
 fn language(path: &str) -> &str {
-    match path.rsplit_once('.').map_or("text", |(_, extension)| extension) {
+    match path
+        .rsplit_once('.')
+        .map_or("text", |(_, extension)| extension)
+    {
         "js" | "jsx" | "cjs" | "mjs" => "javascript",
         "ts" | "tsx" | "cts" | "mts" => "typescript",
         "kt" => "kotlin",

@@ -15,7 +15,11 @@ pub struct MutantId(u128);
 impl MutantId {
     pub(crate) fn of(text: &str) -> MutantId {
         let digest = Sha256::digest(text);
-        MutantId(digest[..16].iter().fold(0, |id, &byte| id << 8 | u128::from(byte)))
+        MutantId(
+            digest[..16]
+                .iter()
+                .fold(0, |id, &byte| id << 8 | u128::from(byte)),
+        )
     }
 }
 
@@ -32,10 +36,17 @@ pub fn abbreviate(hashes: impl IntoIterator<Item = impl ToString>) -> Vec<String
     sorted.sort_unstable();
     sorted.dedup();
     let shared = sorted.windows(2).map(|pair| {
-        pair[0].chars().zip(pair[1].chars()).take_while(|(a, b)| a == b).count()
+        pair[0]
+            .chars()
+            .zip(pair[1].chars())
+            .take_while(|(a, b)| a == b)
+            .count()
     });
     let digits = (shared.max().unwrap_or(0) + 1).clamp(8, 16);
-    hashes.iter().map(|hash| hash.chars().take(digits).collect()).collect()
+    hashes
+        .iter()
+        .map(|hash| hash.chars().take(digits).collect())
+        .collect()
 }
 
 impl Report {
@@ -65,22 +76,34 @@ impl Report {
             Tool::Jumble => "description",
             _ => return None,
         };
-        let live = self.mutants().filter(|mutant| mutant.verdict() == Verdict::Live);
+        let live = self
+            .mutants()
+            .filter(|mutant| mutant.verdict() == Verdict::Live);
         let class = live.clone().next().map(|mutant| mutant.class);
         let mut seen = FxHashMap::<_, u32>::default();
         let identify = |mutant: Mutant<'_>| {
             let line = mutant.line.map_or(-1, i64::from);
             let change = mutant.change();
-            let n = *seen.entry((line, change.clone())).and_modify(|n| *n += 1).or_default();
+            let n = *seen
+                .entry((line, change.clone()))
+                .and_modify(|n| *n += 1)
+                .or_default();
             let text = format!("{{'line': {line}, '{key}': '{change}', 'counter': {n}}}");
-            (Some(mutant.class) == class).then(|| (MutantId::of(&format!("{line}_{change}_{n}")), text))
+            (Some(mutant.class) == class)
+                .then(|| (MutantId::of(&format!("{line}_{change}_{n}")), text))
         };
         live.map(identify).collect()
     }
 }
 
 fn write_identity(text: &mut String, tool: Tool, mutant: &Mutant<'_>) -> fmt::Result {
-    let Mutant { function, descriptor, operator, site, .. } = mutant;
+    let Mutant {
+        function,
+        descriptor,
+        operator,
+        site,
+        ..
+    } = mutant;
     for field in [mutant.unit(), operator, site] {
         text.extend([field, "\0"]);
     }
@@ -90,8 +113,16 @@ fn write_identity(text: &mut String, tool: Tool, mutant: &Mutant<'_>) -> fmt::Re
         (Tool::Jumble, _) => text.write_str(mutant.description),
         (Tool::Judy | Tool::JudyLog, _) => write!(text, "{line}"),
         (_, Some(Span { start, end })) => {
-            write!(text, "{}:{}-{}:{}\0{}", start.0, start.1, end.0, end.1, mutant.replacement)
+            write!(
+                text,
+                "{}:{}-{}:{}\0{}",
+                start.0, start.1, end.0, end.1, mutant.replacement
+            )
         }
-        (_, None) => write!(text, "{line}\0{function}\0{}\0{}", mutant.description, mutant.replacement),
+        (_, None) => write!(
+            text,
+            "{line}\0{function}\0{}\0{}",
+            mutant.description, mutant.replacement
+        ),
     }
 }

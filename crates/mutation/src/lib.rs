@@ -34,7 +34,6 @@ mod report;
 #[cfg(feature = "run")]
 pub mod run;
 mod score;
-mod sources;
 mod store;
 mod tool;
 

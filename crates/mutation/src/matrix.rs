@@ -18,7 +18,10 @@ impl Report {
     /// The kill matrix, if the tool ran every test against every mutant that it covers.
     pub fn kill_matrix(&self) -> Result<KillMatrix, Error> {
         if !self.full_matrix {
-            return Err(Error::NoMatrix { path: self.path.clone(), reason: why_no_matrix(self.tool) });
+            return Err(Error::NoMatrix {
+                path: self.path.clone(),
+                reason: why_no_matrix(self.tool),
+            });
         }
         let mut builder = SpectrumBuilder::new();
         let mut kills = vec![Vec::new(); self.tests.len()];
@@ -32,7 +35,8 @@ impl Report {
                 continue;
             }
             let name = format!("{}:{}#{id}", mutant.file, mutant.line.unwrap_or(0));
-            let mut element = Element::named(&name).in_function(Some(mutant.function).filter(|name| !name.is_empty()));
+            let mut element = Element::named(&name)
+                .in_function(Some(mutant.function).filter(|name| !name.is_empty()));
             (element.file, element.line) = (Some(mutant.file), mutant.line);
             let element = builder.push_element(element);
             for &test in mutant.killed_by {
@@ -41,7 +45,11 @@ impl Report {
         }
         let mut namesakes = FxHashMap::<&str, u32>::default();
         for (test, kills) in self.tests.iter().zip(kills) {
-            let name = match *namesakes.entry(&test.name).and_modify(|n| *n += 1).or_insert(1) {
+            let name = match *namesakes
+                .entry(&test.name)
+                .and_modify(|n| *n += 1)
+                .or_insert(1)
+            {
                 1 => test.name.clone(),
                 n => format!("{} ({n})", test.name),
             };
@@ -50,14 +58,21 @@ impl Report {
             row.file = Some(test.file.clone()).filter(|file| !file.is_empty());
             builder.add_test(row, kills);
         }
-        Ok(KillMatrix { spectrum: builder.build(), unattributed })
+        Ok(KillMatrix {
+            spectrum: builder.build(),
+            unattributed,
+        })
     }
 }
 
 fn why_no_matrix(tool: Tool) -> &'static str {
     match tool {
-        Tool::Pit => "it names only the first test that kills each mutant; run PIT with `--fullMutationMatrix true`",
-        Tool::Stryker => "it names at most the first tests that kill each mutant; run Stryker with `disableBail`",
+        Tool::Pit => {
+            "it names only the first test that kills each mutant; run PIT with `--fullMutationMatrix true`"
+        }
+        Tool::Stryker => {
+            "it names at most the first tests that kill each mutant; run Stryker with `disableBail`"
+        }
         Tool::Major => "it has no killMap.csv; run Major with exportKillMap=\"true\"",
         _ => "this tool does not record every test that kills a mutant",
     }

@@ -111,7 +111,11 @@ impl<'a> Mutant<'a> {
 
     /// The class that it is in or, outside Java, the file.
     pub fn unit(&self) -> &'a str {
-        if self.class.is_empty() { self.file } else { self.class }
+        if self.class.is_empty() {
+            self.file
+        } else {
+            self.class
+        }
     }
 
     /// The operator without the package that PIT puts before it.

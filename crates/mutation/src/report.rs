@@ -20,7 +20,11 @@ pub struct Test {
 
 impl Test {
     pub(crate) fn named(name: &str) -> Test {
-        Test { name: name.to_owned(), file: String::new(), duration: None }
+        Test {
+            name: name.to_owned(),
+            file: String::new(),
+            duration: None,
+        }
     }
 }
 
@@ -109,7 +113,11 @@ impl Report {
                 });
             }
         }
-        units.extend(self.unlisted.iter().map(|unlisted| outer_class(&unlisted.class)));
+        units.extend(
+            self.unlisted
+                .iter()
+                .map(|unlisted| outer_class(&unlisted.class)),
+        );
         units
     }
 
@@ -120,7 +128,9 @@ impl Report {
     pub fn retain_units(&mut self, names: &[String]) -> Result<(), Error> {
         let with_nested = !matches!(self.tool, Tool::Judy | Tool::JudyLog);
         let wanted = |unit: &str| {
-            let mut rests = names.iter().filter_map(|name| unit.strip_prefix(name.as_str()));
+            let mut rests = names
+                .iter()
+                .filter_map(|name| unit.strip_prefix(name.as_str()));
             rests.any(|rest| rest.is_empty() || (with_nested && rest.starts_with('$')))
         };
         let units = self.units();
@@ -132,7 +142,11 @@ impl Report {
                 present += &format!(" and {} more", units.len() - 3);
             }
             let wanted = names.join(" or ");
-            return Err(Error::NoSuchClass { path: self.path.clone(), wanted, present });
+            return Err(Error::NoSuchClass {
+                path: self.path.clone(),
+                wanted,
+                present,
+            });
         }
         self.mutants.retain(|mutant| wanted(mutant.unit()));
         self.unlisted.retain(|unlisted| wanted(&unlisted.class));

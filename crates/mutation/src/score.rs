@@ -66,10 +66,14 @@ impl Report {
     pub fn statuses(&self) -> BTreeMap<(Status, &str), u64> {
         let mut counts = BTreeMap::new();
         for mutant in self.mutants() {
-            *counts.entry((mutant.status, mutant.status_name)).or_default() += 1;
+            *counts
+                .entry((mutant.status, mutant.status_name))
+                .or_default() += 1;
         }
         for unlisted in &self.unlisted {
-            *counts.entry((unlisted.status, unlisted.status_name)).or_default() += unlisted.count;
+            *counts
+                .entry((unlisted.status, unlisted.status_name))
+                .or_default() += unlisted.count;
         }
         counts
     }
@@ -94,14 +98,26 @@ impl Report {
         if self.tool.lists_killed() {
             return Ok(());
         }
-        Err(Error::OnlyLive { path: self.path.clone(), tool: self.tool })
+        Err(Error::OnlyLive {
+            path: self.path.clone(),
+            tool: self.tool,
+        })
     }
 
-    fn tallies(&self, key: impl for<'a> Fn(&crate::Mutant<'a>) -> &'a str) -> BTreeMap<String, Tally> {
+    fn tallies(
+        &self,
+        key: impl for<'a> Fn(&crate::Mutant<'a>) -> &'a str,
+    ) -> BTreeMap<String, Tally> {
         let mut tallies = rustc_hash::FxHashMap::<&str, Tally>::default();
         for mutant in self.mutants() {
-            tallies.entry(key(&mutant)).or_default().add(mutant.status, 1);
+            tallies
+                .entry(key(&mutant))
+                .or_default()
+                .add(mutant.status, 1);
         }
-        tallies.into_iter().map(|(key, tally)| (key.to_owned(), tally)).collect()
+        tallies
+            .into_iter()
+            .map(|(key, tally)| (key.to_owned(), tally))
+            .collect()
     }
 }

@@ -85,8 +85,17 @@ impl Store {
 
     pub(crate) fn get(&self, index: usize) -> Mutant<'_> {
         let row = &self.rows[index];
-        let [file, class, function, descriptor, operator, description, replacement, site, status_name] =
-            row.texts.map(|number| self.strings.get(number));
+        let [
+            file,
+            class,
+            function,
+            descriptor,
+            operator,
+            description,
+            replacement,
+            site,
+            status_name,
+        ] = row.texts.map(|number| self.strings.get(number));
         Mutant {
             file,
             class,

@@ -52,9 +52,15 @@ impl Outcome {
         if let Some(summary) = &self.summary {
             return summary;
         }
-        let Some(last) = self.phase_results.last() else { return "Failure" };
+        let Some(last) = self.phase_results.last() else {
+            return "Failure";
+        };
         let is_mutant = matches!(self.scenario, Scenario::Mutant(_));
-        match (last.process_status.as_str(), is_mutant, last.phase == "Test") {
+        match (
+            last.process_status.as_str(),
+            is_mutant,
+            last.phase == "Test",
+        ) {
             (Some("Timeout"), ..) => "Timeout",
             (Some("Success"), true, true) => "MissedMutant",
             (Some("Success"), ..) => "Success",
@@ -73,10 +79,18 @@ pub(super) fn report(path: &Path, outcomes: &[Outcome], unfinished: bool) -> Res
         let entry = match &outcome.scenario {
             Scenario::Mutant(entry) => entry.mutation.as_ref().unwrap_or(entry),
             _ if summary == "Success" => continue,
-            _ => return Err(Error::failed_run(path, "the baseline failed: the unchanged code does not build or pass its tests")),
+            _ => {
+                return Err(Error::failed_run(
+                    path,
+                    "the baseline failed: the unchanged code does not build or pass its tests",
+                ));
+            }
         };
         let span = entry.span.as_ref().map(Location::span);
-        let function = entry.function.get("function_name").unwrap_or(&entry.function);
+        let function = entry
+            .function
+            .get("function_name")
+            .unwrap_or(&entry.function);
         report.push(&Mutant {
             file: &entry.file.replace('\\', "/"),
             function: function.as_str().unwrap_or_default(),

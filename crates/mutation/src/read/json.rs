@@ -41,14 +41,21 @@ struct Position {
 
 impl Location {
     pub(super) fn span(&self) -> Span {
-        Span { start: (self.start.line, self.start.column), end: (self.end.line, self.end.column) }
+        Span {
+            start: (self.start.line, self.start.column),
+            end: (self.end.line, self.end.column),
+        }
     }
 }
 
 pub(super) fn read(path: &Path, input: impl Read) -> Result<Report, Error> {
     let input = std::io::BufReader::new(input);
     let mut document: Document = serde_json::from_reader(input).map_err(|error| {
-        let problem = if error.is_eof() { "the report is cut off".to_owned() } else { error.to_string() };
+        let problem = if error.is_eof() {
+            "the report is cut off".to_owned()
+        } else {
+            error.to_string()
+        };
         Error::malformed(path, error.line() as u64, problem)
     })?;
     if let Some(classes) = document.classes {
@@ -59,7 +66,8 @@ pub(super) fn read(path: &Path, input: impl Read) -> Result<Report, Error> {
     } else if let Some(files) = document.files.take() {
         Ok(stryker::report(path, files, document))
     } else {
-        let problem = "this JSON has no `files` (Stryker), `outcomes` (cargo-mutants) or `classes` (Judy)";
+        let problem =
+            "this JSON has no `files` (Stryker), `outcomes` (cargo-mutants) or `classes` (Judy)";
         Err(Error::not_a_report(path, problem))
     }
 }

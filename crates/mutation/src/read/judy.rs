@@ -38,19 +38,36 @@ struct Live {
 }
 
 pub(super) fn report(path: &Path, classes: Vec<Class>) -> Result<Report, Error> {
-    if classes.iter().map(|class| u64::from(class.mutants_count)).sum::<u64>() > MOST_MUTANTS {
-        return Err(Error::not_a_report(path, format!("it claims more than {MOST_MUTANTS} mutants")));
+    if classes
+        .iter()
+        .map(|class| u64::from(class.mutants_count))
+        .sum::<u64>()
+        > MOST_MUTANTS
+    {
+        return Err(Error::not_a_report(
+            path,
+            format!("it claims more than {MOST_MUTANTS} mutants"),
+        ));
     }
     let mut report = Report::new(Tool::Judy, path);
     for class in classes {
-        let (all, killed) = (u64::from(class.mutants_count), u64::from(class.mutants_killed_count));
+        let (all, killed) = (
+            u64::from(class.mutants_count),
+            u64::from(class.mutants_killed_count),
+        );
         let live = class.not_killed_mutant.len() as u64;
         if killed + live != all {
-            let problem = format!("{} has {all} mutants, but {killed} killed and {live} live", class.name);
+            let problem = format!(
+                "{} has {all} mutants, but {killed} killed and {live} live",
+                class.name
+            );
             return Err(Error::not_a_report(path, problem));
         }
         if report.class_sizes.insert(class.name.clone(), all).is_some() {
-            return Err(Error::not_a_report(path, format!("{} appears twice", class.name)));
+            return Err(Error::not_a_report(
+                path,
+                format!("{} appears twice", class.name),
+            ));
         }
         let file = java_file(&class.name);
         for mutant in &class.not_killed_mutant {
@@ -66,7 +83,12 @@ pub(super) fn report(path: &Path, classes: Vec<Class>) -> Result<Report, Error> 
         }
         if killed > 0 {
             let (status, status_name) = (Status::Killed, "killed");
-            report.unlisted.push(Unlisted { class: class.name, status, status_name, count: killed });
+            report.unlisted.push(Unlisted {
+                class: class.name,
+                status,
+                status_name,
+                count: killed,
+            });
         }
     }
     Ok(report)
@@ -77,7 +99,9 @@ pub(super) fn report(path: &Path, classes: Vec<Class>) -> Result<Report, Error> 
 pub(super) fn add_log(report: &mut Report, log: &Path) -> Result<(), Error> {
     let mut seen = FxHashSet::default();
     for_each_line(log, open(log)?, |_, line| {
-        let Some((_, [class, point, id, operator, line])) = KILL_LINE.captures(line).map(|c| c.extract()) else {
+        let Some((_, [class, point, id, operator, line])) =
+            KILL_LINE.captures(line).map(|c| c.extract())
+        else {
             return Ok(());
         };
         if seen.insert([class, point, id, operator, line].join(" ")) {

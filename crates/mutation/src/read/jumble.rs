@@ -36,18 +36,27 @@ pub(super) fn read(path: &Path, input: impl BufRead) -> Result<Report, Error> {
     let mut failure = None;
     let lines = for_each_line(path, input, |_, line| {
         let Some(section) = &mut open else {
-            open = mutated_class(line).map(|class| Section { class: class.to_owned(), ..Section::default() });
+            open = mutated_class(line).map(|class| Section {
+                class: class.to_owned(),
+                ..Section::default()
+            });
             return Ok(());
         };
         let Some(score) = line.trim().strip_prefix("Score:") else {
             return section.read_line(line.trim());
         };
-        match score.split_once('(').map(|(_, reason)| reason.trim_end_matches(')')) {
+        match score
+            .split_once('(')
+            .map(|(_, reason)| reason.trim_end_matches(')'))
+        {
             None => section.check_complete()?,
             Some("INTERFACE" | "NO MUTATIONS POSSIBLE") => {}
-            Some(reason) => failure = Some(format!("{} for {}", reason.to_lowercase(), section.class)),
+            Some(reason) => {
+                failure = Some(format!("{} for {}", reason.to_lowercase(), section.class))
+            }
         }
-        open.take().map_or(Ok(()), |section| section.add_to(&mut report))
+        open.take()
+            .map_or(Ok(()), |section| section.add_to(&mut report))
     })?;
     if let Some(reason) = failure {
         return Err(Error::failed_run(path, reason));
@@ -55,7 +64,11 @@ pub(super) fn read(path: &Path, input: impl BufRead) -> Result<Report, Error> {
     match open {
         None => Ok(report),
         Some(section) => {
-            let problem = format!("the output is truncated: {} has {} results and no score", section.class, section.results());
+            let problem = format!(
+                "the output is truncated: {} has {} results and no score",
+                section.class,
+                section.results()
+            );
             Err(Error::malformed(path, lines, problem))
         }
     }
@@ -69,7 +82,11 @@ impl Section {
     fn read_line(&mut self, line: &str) -> Result<(), String> {
         if let Some(rest) = line.strip_prefix("Mutation points = ") {
             let count = rest.split(',').next().unwrap_or(rest).trim();
-            self.points = Some(count.parse().map_err(|_| format!("`{count}` is not a number of points"))?);
+            self.points = Some(
+                count
+                    .parse()
+                    .map_err(|_| format!("`{count}` is not a number of points"))?,
+            );
         } else if self.points.is_some() && !line.starts_with("Jumbling took") {
             self.read_results(line)?;
         }
@@ -77,7 +94,9 @@ impl Section {
     }
 
     fn read_results(&mut self, line: &str) -> Result<(), String> {
-        let (marks, failure) = line.split_once("M FAIL:").map_or((line, None), |(a, b)| (a, Some(b)));
+        let (marks, failure) = line
+            .split_once("M FAIL:")
+            .map_or((line, None), |(a, b)| (a, Some(b)));
         for mark in marks.chars() {
             match mark {
                 '.' => self.killed += 1,
@@ -87,11 +106,17 @@ impl Section {
         }
         if let Some(failure) = failure {
             let mut fields = failure.splitn(3, ':').skip(1);
-            let (Some(Ok(line)), Some(description)) = (fields.next().map(str::parse), fields.next()) else {
+            let (Some(Ok(line)), Some(description)) =
+                (fields.next().map(str::parse), fields.next())
+            else {
                 return Err("expected `M FAIL: class:line: description`".to_owned());
             };
             let description = description.trim().to_owned();
-            self.live.push(Live { position: self.results(), line, description });
+            self.live.push(Live {
+                position: self.results(),
+                line,
+                description,
+            });
         }
         Ok(())
     }
@@ -99,14 +124,24 @@ impl Section {
     fn check_complete(&self) -> Result<(), String> {
         match self.points {
             Some(points) if points == self.results() => Ok(()),
-            Some(points) => Err(format!("{} results for {points} mutation points", self.results())),
+            Some(points) => Err(format!(
+                "{} results for {points} mutation points",
+                self.results()
+            )),
             None => Err("a score comes before `Mutation points`".to_owned()),
         }
     }
 
     fn add_to(self, report: &mut Report) -> Result<(), String> {
-        if report.class_sizes.insert(self.class.clone(), self.results()).is_some() {
-            return Err(format!("{} is mutated twice: keep each run in its own file", self.class));
+        if report
+            .class_sizes
+            .insert(self.class.clone(), self.results())
+            .is_some()
+        {
+            return Err(format!(
+                "{} is mutated twice: keep each run in its own file",
+                self.class
+            ));
         }
         let file = java_file(&self.class);
         for live in &self.live {
@@ -122,9 +157,17 @@ impl Section {
                 ..Mutant::default()
             });
         }
-        let counted = [(Status::Killed, "pass", self.killed), (Status::Timeout, "timeout", self.timeouts)];
+        let counted = [
+            (Status::Killed, "pass", self.killed),
+            (Status::Timeout, "timeout", self.timeouts),
+        ];
         for (status, status_name, count) in counted.into_iter().filter(|&(.., count)| count > 0) {
-            report.unlisted.push(Unlisted { class: self.class.clone(), status, status_name, count });
+            report.unlisted.push(Unlisted {
+                class: self.class.clone(),
+                status,
+                status_name,
+                count,
+            });
         }
         Ok(())
     }

@@ -30,7 +30,10 @@ pub(super) enum Layout {
 /// Reads as much of a file as it takes to recognise it.
 pub(super) fn top(path: &Path, input: &mut impl Read) -> Result<Vec<u8>, Error> {
     let mut top = Vec::new();
-    input.take(1 << 18).read_to_end(&mut top).map_err(Error::io(path))?;
+    input
+        .take(1 << 18)
+        .read_to_end(&mut top)
+        .map_err(Error::io(path))?;
     Ok(top)
 }
 
@@ -41,11 +44,16 @@ impl Kind {
             Some(b'{') => return Kind::Json,
             _ => {}
         }
-        String::from_utf8_lossy(top).lines().find_map(Kind::of_line).unwrap_or(Kind::Other)
+        String::from_utf8_lossy(top)
+            .lines()
+            .find_map(Kind::of_line)
+            .unwrap_or(Kind::Other)
     }
 
     fn of_line(line: &str) -> Option<Kind> {
-        let words = line.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let words = line
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .filter(|word| !word.is_empty());
         let header: Vec<String> = words.take(2).map(str::to_ascii_lowercase).collect();
         Some(match header.join(" ").as_str() {
             "mutantno fail" | "mutantno status" => Kind::MajorStatuses,
@@ -81,14 +89,21 @@ impl Layout {
         if !path.is_file() {
             return Ok(Layout::File(path.to_owned()));
         }
-        let parent = path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
+        let parent = path
+            .parent()
+            .filter(|parent| *parent != Path::new(""))
+            .unwrap_or(Path::new("."));
         match Kind::of(&top(path, &mut open(path)?)?) {
             Kind::Json if tool == Some(Tool::JudyLog) => Folder::list(parent)?.judy_with_log(path),
-            Kind::Xml | Kind::Json | Kind::Jumble | Kind::Other => Ok(Layout::File(path.to_owned())),
+            Kind::Xml | Kind::Json | Kind::Jumble | Kind::Other => {
+                Ok(Layout::File(path.to_owned()))
+            }
             kind => {
                 let mut folder = Folder::list(parent)?;
                 if matches!(kind, Kind::MajorLog | Kind::MajorStatuses) {
-                    folder.entries.retain(|entry| entry.kind != kind || entry.path.file_name() == path.file_name());
+                    folder.entries.retain(|entry| {
+                        entry.kind != kind || entry.path.file_name() == path.file_name()
+                    });
                 }
                 folder.major()
             }
@@ -104,16 +119,26 @@ impl<'a> Folder<'a> {
             let name = entry.file_name().to_string_lossy().to_lowercase();
             let name = name.trim_end_matches(".gz").to_owned();
             let path = entry.path();
-            let is_candidate = [".xml", ".json", ".log", ".csv", ".txt"].iter().any(|end| name.ends_with(end));
+            let is_candidate = [".xml", ".json", ".log", ".csv", ".txt"]
+                .iter()
+                .any(|end| name.ends_with(end));
             if is_candidate && !name.starts_with('.') && path.is_file() {
                 let top = top(&path, &mut open(&path)?)?;
                 let has = |text: &&str| memchr::memmem::find(&top, text.as_bytes()).is_some();
-                let json_keys = ["\"outcomes\"", "\"schemaVersion\"", "\"mutatorName\"", "\"allMutantsCount\"", "\"mutantsCount\""];
+                let json_keys = [
+                    "\"outcomes\"",
+                    "\"schemaVersion\"",
+                    "\"mutatorName\"",
+                    "\"allMutantsCount\"",
+                    "\"mutantsCount\"",
+                ];
                 let kind = match Kind::of(&top) {
                     Kind::Xml if !has(&"<mutations") => Kind::Other,
                     Kind::Json if !json_keys.iter().any(has) => Kind::Other,
                     Kind::Other if name == "mutants.log" => Kind::MajorLog,
-                    Kind::Other if name == "kill.csv" || name == "killed.csv" => Kind::MajorStatuses,
+                    Kind::Other if name == "kill.csv" || name == "killed.csv" => {
+                        Kind::MajorStatuses
+                    }
                     kind => kind,
                 };
                 entries.push(Entry { path, name, kind });
@@ -132,31 +157,50 @@ impl<'a> Folder<'a> {
             Some(_) => &[Kind::Json],
         };
         let Some(main) = self.one(|entry| kinds.contains(&entry.kind))? else {
-            if self.entries.iter().any(|entry| entry.kind == Kind::MajorStatuses) && tool.is_none() {
+            if self
+                .entries
+                .iter()
+                .any(|entry| entry.kind == Kind::MajorStatuses)
+                && tool.is_none()
+            {
                 return self.major();
             }
             let tool = tool.map_or("mutation", Tool::name);
-            return Err(Error::not_a_report(self.path, format!("no {tool} report is directly in this folder")));
+            return Err(Error::not_a_report(
+                self.path,
+                format!("no {tool} report is directly in this folder"),
+            ));
         };
-        let has_judy_log = || self.entries.iter().any(|entry| entry.name.starts_with("judy") && entry.name.ends_with(".log"));
+        let has_judy_log = || {
+            self.entries
+                .iter()
+                .any(|entry| entry.name.starts_with("judy") && entry.name.ends_with(".log"))
+        };
         match main.kind {
             Kind::MajorLog => self.major(),
-            Kind::Json if tool == Some(Tool::JudyLog) || (tool.is_none() && has_judy_log()) => self.judy_with_log(&main.path),
+            Kind::Json if tool == Some(Tool::JudyLog) || (tool.is_none() && has_judy_log()) => {
+                self.judy_with_log(&main.path)
+            }
             _ => Ok(Layout::File(main.path.clone())),
         }
     }
 
     fn judy_with_log(&self, result: &Path) -> Result<Layout, Error> {
         let log = self.one(|entry| entry.name.ends_with(".log") && entry.kind != Kind::MajorLog)?;
-        let log = log.ok_or_else(|| Error::not_a_report(self.path, "Judy's `.log` file is missing"))?;
-        Ok(Layout::JudyWithLog { result: result.to_owned(), log: log.path.clone() })
+        let log =
+            log.ok_or_else(|| Error::not_a_report(self.path, "Judy's `.log` file is missing"))?;
+        Ok(Layout::JudyWithLog {
+            result: result.to_owned(),
+            log: log.path.clone(),
+        })
     }
 
     fn major(&self) -> Result<Layout, Error> {
         let path_of = |entry: Option<&Entry>| entry.map(|entry| entry.path.clone());
         let optional = |kind| self.one(|entry| entry.kind == kind).map(path_of);
         let required = |kind, name: &str| {
-            let problem = format!("a Major report needs `mutants.log` and `kill.csv`, and {name} is missing");
+            let problem =
+                format!("a Major report needs `mutants.log` and `kill.csv`, and {name} is missing");
             optional(kind)?.ok_or_else(|| Error::not_a_report(self.path, problem))
         };
         Ok(Layout::Major(major::Files {
@@ -165,7 +209,9 @@ impl<'a> Folder<'a> {
             summary: optional(Kind::MajorSummary)?,
             test_map: optional(Kind::MajorTestMap)?,
             // Only its name tells the kill map from the coverage map.
-            kill_map: path_of(self.one(|entry| entry.kind == Kind::MajorPairs && entry.name.contains("kill"))?),
+            kill_map: path_of(
+                self.one(|entry| entry.kind == Kind::MajorPairs && entry.name.contains("kill"))?,
+            ),
         }))
     }
 

@@ -50,14 +50,18 @@ pub(super) fn read(path: &Path, files: &Files) -> Result<Report, Error> {
         if line.is_empty() {
             return Ok(());
         }
-        let fields = LOG_LINE.captures(line).ok_or("expected `id:operator:from:to:class:line:before |==> after`")?;
+        let fields = LOG_LINE
+            .captures(line)
+            .ok_or("expected `id:operator:from:to:class:line:before |==> after`")?;
         let field = |group| fields.get(group).map_or("", |text| text.as_str());
         let id = integer(field(1))?;
         if let Some(earlier) = seen.insert(id, number) {
             return Err(format!("mutant {id} is already on line {earlier}"));
         }
         // Major 1 leaves the mutants that no test reaches out of its table.
-        let status_name = statuses.remove(&id).map_or_else(|| "UNCOV".to_owned(), |(_, name)| name);
+        let status_name = statuses
+            .remove(&id)
+            .map_or_else(|| "UNCOV".to_owned(), |(_, name)| name);
         report.push(&Mutant {
             file: &java_file(field(4)),
             class: field(4),
@@ -75,7 +79,10 @@ pub(super) fn read(path: &Path, files: &Files) -> Result<Report, Error> {
         Ok(())
     })?;
     if let Some((id, (line, _))) = statuses.into_iter().min() {
-        let problem = format!("mutant {id} is not in {}, which is cut off or of another run", files.log.display());
+        let problem = format!(
+            "mutant {id} is not in {}, which is cut off or of another run",
+            files.log.display()
+        );
         return Err(Error::malformed(&files.statuses, line, problem));
     }
     if let Some(summary) = &files.summary {
@@ -109,16 +116,26 @@ fn read_statuses(path: &Path) -> Result<FxHashMap<u64, (u64, String)>, Error> {
     Ok(statuses)
 }
 
-fn read_kill_map(path: &Path, test_map: Option<&Path>, tests: &mut Vec<Test>) -> Result<FxHashMap<u64, Vec<u32>>, Error> {
+fn read_kill_map(
+    path: &Path,
+    test_map: Option<&Path>,
+    tests: &mut Vec<Test>,
+) -> Result<FxHashMap<u64, Vec<u32>>, Error> {
     let mut index_of = FxHashMap::default();
     if let Some(test_map) = test_map {
         for_each_row(test_map, |_, row| {
             let [number, name, rest @ ..] = row else {
                 return Err("expected a test's number and its name".to_owned());
             };
-            let duration = rest.first().and_then(|ms| ms.parse().ok()).map(Duration::from_millis);
+            let duration = rest
+                .first()
+                .and_then(|ms| ms.parse().ok())
+                .map(Duration::from_millis);
             index_of.insert(integer(number)?, tests.len() as u32);
-            tests.push(Test { duration, ..Test::named(name) });
+            tests.push(Test {
+                duration,
+                ..Test::named(name)
+            });
             Ok(())
         })?;
     }
@@ -147,7 +164,9 @@ fn check_summary(path: &Path, report: &Report) -> Result<(), Error> {
     let mut columns = (0, 2);
     for_each_record(path, |_, row| {
         let column = |name: &str| row.iter().position(|cell| cell.eq_ignore_ascii_case(name));
-        if let (Some(generated), Some(killed)) = (column("MutantsGenerated"), column("MutantsKilled")) {
+        if let (Some(generated), Some(killed)) =
+            (column("MutantsGenerated"), column("MutantsKilled"))
+        {
             columns = (generated, killed);
         }
         let count = |column: usize| row.get(column).and_then(|cell| integer(cell).ok());
@@ -162,11 +181,15 @@ fn check_summary(path: &Path, report: &Report) -> Result<(), Error> {
 }
 
 fn integer(text: &str) -> Result<u64, String> {
-    text.parse().map_err(|_| format!("`{text}` is not a whole number"))
+    text.parse()
+        .map_err(|_| format!("`{text}` is not a whole number"))
 }
 
 /// The records from the first one that starts with a number: the header and any title are skipped.
-fn for_each_row(path: &Path, mut visit: impl FnMut(u64, &[&str]) -> Result<(), String>) -> Result<(), Error> {
+fn for_each_row(
+    path: &Path,
+    mut visit: impl FnMut(u64, &[&str]) -> Result<(), String>,
+) -> Result<(), Error> {
     let mut in_body = false;
     for_each_record(path, |line, row| {
         in_body |= integer(row[0]).is_ok();
@@ -175,11 +198,21 @@ fn for_each_row(path: &Path, mut visit: impl FnMut(u64, &[&str]) -> Result<(), S
 }
 
 /// The records that are not blank. The separator is the one that the top of the file uses most.
-fn for_each_record(path: &Path, mut visit: impl FnMut(u64, &[&str]) -> Result<(), String>) -> Result<(), Error> {
+fn for_each_record(
+    path: &Path,
+    mut visit: impl FnMut(u64, &[&str]) -> Result<(), String>,
+) -> Result<(), Error> {
     let mut input = open(path)?;
     let top = input.fill_buf().map_err(Error::io(path))?;
-    let uses = |separator: &u8| top.split(|&byte| byte == b'\n').filter(|line| line.contains(separator)).count();
-    let separator = [b'|', b',', b';', b'\t'].into_iter().max_by_key(uses).filter(|s| uses(s) > 0);
+    let uses = |separator: &u8| {
+        top.split(|&byte| byte == b'\n')
+            .filter(|line| line.contains(separator))
+            .count()
+    };
+    let separator = [b'|', b',', b';', b'\t']
+        .into_iter()
+        .max_by_key(uses)
+        .filter(|s| uses(s) > 0);
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(separator.unwrap_or(b','))
         .has_headers(false)

@@ -27,10 +27,15 @@ impl Report {
         match (tool, report.tool) {
             (expected, found) if expected == found => Ok(report),
             (Tool::JudyLog, Tool::Judy) => {
-                let problem = "Judy's log has no DEBUG line that names a killed mutant; read it as `judy`";
+                let problem =
+                    "Judy's log has no DEBUG line that names a killed mutant; read it as `judy`";
                 Err(Error::not_a_report(&report.path, problem))
             }
-            (expected, found) => Err(Error::WrongTool { path: report.path, expected, found }),
+            (expected, found) => Err(Error::WrongTool {
+                path: report.path,
+                expected,
+                found,
+            }),
         }
     }
 
@@ -43,12 +48,17 @@ impl Report {
             Kind::Xml => pit::read(name, input),
             Kind::Json => json::read(name, input),
             Kind::Jumble => jumble::read(name, input),
-            Kind::Other if top.trim_ascii().is_empty() => Err(Error::not_a_report(name, "the file is empty")),
+            Kind::Other if top.trim_ascii().is_empty() => {
+                Err(Error::not_a_report(name, "the file is empty"))
+            }
             Kind::Other => Err(Error::not_a_report(
                 name,
                 "this is not PIT's XML, nor a report of Major, Jumble, Judy, Stryker or cargo-mutants",
             )),
-            _ => Err(Error::not_a_report(name, "this is one file of a Major report: name its folder")),
+            _ => Err(Error::not_a_report(
+                name,
+                "this is one file of a Major report: name its folder",
+            )),
         }
     }
 }
@@ -102,7 +112,8 @@ fn for_each_line(
         number += 1;
         // Java tools write in the platform's encoding, whatever that is.
         let line = line.map_err(Error::io(path))?;
-        visit(number, &String::from_utf8_lossy(&line)).map_err(|problem| Error::malformed(path, number, problem))?;
+        visit(number, &String::from_utf8_lossy(&line))
+            .map_err(|problem| Error::malformed(path, number, problem))?;
     }
     Ok(number)
 }

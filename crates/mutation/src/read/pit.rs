@@ -88,7 +88,10 @@ impl Parser {
         let mut buffer = Vec::new();
         loop {
             buffer.clear();
-            match reader.read_event_into(&mut buffer).map_err(|error| error.to_string())? {
+            match reader
+                .read_event_into(&mut buffer)
+                .map_err(|error| error.to_string())?
+            {
                 Event::Start(tag) => self.open(&tag)?,
                 Event::End(_) => self.close()?,
                 Event::Empty(tag) => self.open(&tag).and_then(|()| self.close())?,
@@ -147,7 +150,11 @@ impl Parser {
 
     fn text(&mut self, text: &str) {
         if let Some(field) = self.field {
-            let text = if matches!(field, Field::Indexes) { text.trim_ascii() } else { text };
+            let text = if matches!(field, Field::Indexes) {
+                text.trim_ascii()
+            } else {
+                text
+            };
             self.mutation.fields[field as usize].push_str(text);
         }
     }
@@ -156,7 +163,11 @@ impl Parser {
         if reference.is_char_ref() {
             // Old versions of PIT escape characters that XML forbids, such as `&#0;`.
             let character = reference.resolve_char_ref().ok().flatten();
-            self.text(character.unwrap_or(char::REPLACEMENT_CHARACTER).encode_utf8(&mut [0; 4]));
+            self.text(
+                character
+                    .unwrap_or(char::REPLACEMENT_CHARACTER)
+                    .encode_utf8(&mut [0; 4]),
+            );
         } else {
             let text = resolve_xml_entity(reference);
             self.text(text.ok_or_else(|| format!("unknown entity &{};", &**reference))?);
@@ -185,13 +196,17 @@ impl Mutation {
 
     fn finish(&mut self, report: &mut Report, tests: &mut Strings) -> Result<(), String> {
         let field = |field: Field| self.fields[field as usize].trim_ascii();
-        let detected = self.detected.ok_or("a <mutation> lacks detected='true' or 'false'")?;
+        let detected = self
+            .detected
+            .ok_or("a <mutation> lacks detected='true' or 'false'")?;
         let class = field(Field::Class);
         if class.is_empty() || field(Field::Mutator).is_empty() {
             return Err("a <mutation> lacks its <mutatedClass> or <mutator>".to_owned());
         }
         let line = field(Field::Line);
-        let line: i64 = line.parse().map_err(|_| format!("`{line}` is not a <lineNumber>"))?;
+        let line: i64 = line
+            .parse()
+            .map_err(|_| format!("`{line}` is not a <lineNumber>"))?;
 
         self.file.clear();
         match field(Field::SourceFile) {
@@ -206,9 +221,13 @@ impl Mutation {
         }
 
         self.killed_by.clear();
-        let first_killer = Some(field(Field::KillingTest)).filter(|&name| !matches!(name, "" | "none"));
-        let killers = first_killer.into_iter().chain(test_names(field(Field::KillingTests)));
-        self.killed_by.extend(killers.map(|name| tests.intern(name)));
+        let first_killer =
+            Some(field(Field::KillingTest)).filter(|&name| !matches!(name, "" | "none"));
+        let killers = first_killer
+            .into_iter()
+            .chain(test_names(field(Field::KillingTests)));
+        self.killed_by
+            .extend(killers.map(|name| tests.intern(name)));
         for name in test_names(field(Field::OtherTests)) {
             tests.intern(name);
         }

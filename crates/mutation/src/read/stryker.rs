@@ -61,7 +61,11 @@ pub(super) fn report(path: &Path, files: BTreeMap<String, File>, document: Docum
         let file = relative(&file, &root);
         for TestEntry { id, name } in tests {
             test_index.insert(id, report.tests.len() as u32);
-            report.tests.push(Test { name, file: file.clone(), duration: None });
+            report.tests.push(Test {
+                name,
+                file: file.clone(),
+                duration: None,
+            });
         }
     }
     let mut several_killers = false;
@@ -83,8 +87,16 @@ pub(super) fn report(path: &Path, files: BTreeMap<String, File>, document: Docum
                 span: Some(span),
                 operator: &entry.mutator_name,
                 // With a replacement, the description is redundant or, in old reports, a stack trace.
-                description: entry.description.as_deref().filter(|_| entry.replacement.is_none()).unwrap_or_default(),
-                replacement: &entry.replacement.as_deref().unwrap_or_default().replace("\r\n", "\n"),
+                description: entry
+                    .description
+                    .as_deref()
+                    .filter(|_| entry.replacement.is_none())
+                    .unwrap_or_default(),
+                replacement: &entry
+                    .replacement
+                    .as_deref()
+                    .unwrap_or_default()
+                    .replace("\r\n", "\n"),
                 status: status(&entry.status),
                 status_name: &entry.status,
                 killed_by: &killed_by,
@@ -117,7 +129,9 @@ fn status(name: &str) -> Status {
 fn relative(file: &str, root: &str) -> String {
     let file = file.replace('\\', "/");
     let is_absolute = file.starts_with('/') || file.get(1..3) == Some(":/");
-    let inside = file.strip_prefix(root.trim_end_matches('/')).and_then(|rest| rest.strip_prefix('/'));
+    let inside = file
+        .strip_prefix(root.trim_end_matches('/'))
+        .and_then(|rest| rest.strip_prefix('/'));
     match inside {
         Some(inside) if is_absolute && !root.is_empty() => inside.to_owned(),
         _ => file,

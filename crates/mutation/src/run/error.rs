@@ -29,7 +29,12 @@ pub enum RunError {
     ToolMissing { tool: Tool, advice: String },
     /// A tool ran and failed.
     #[error("{tool} {problem}; its output is in {}, and ends:\n{output}", log.display())]
-    ToolFailed { tool: Tool, problem: String, output: String, log: PathBuf },
+    ToolFailed {
+        tool: Tool,
+        problem: String,
+        output: String,
+        log: PathBuf,
+    },
     /// The project or its tests do not compile.
     #[error(transparent)]
     Build(JvmError),
@@ -46,7 +51,10 @@ pub enum RunError {
 
 impl RunError {
     pub(super) fn io(path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::Io { path: path.to_owned(), cause }
+        move |cause| Self::Io {
+            path: path.to_owned(),
+            cause,
+        }
     }
 }
 
@@ -54,7 +62,10 @@ impl From<JvmError> for RunError {
     fn from(error: JvmError) -> Self {
         match error {
             JvmError::Process(error) => Self::Process(error),
-            JvmError::File { path, source } => Self::Io { path, cause: source },
+            JvmError::File { path, source } => Self::Io {
+                path,
+                cause: source,
+            },
             other => Self::Java(other),
         }
     }
@@ -62,6 +73,9 @@ impl From<JvmError> for RunError {
 
 impl From<walkdir::Error> for RunError {
     fn from(error: walkdir::Error) -> Self {
-        Self::Io { path: error.path().unwrap_or(Path::new("")).to_owned(), cause: error.into() }
+        Self::Io {
+            path: error.path().unwrap_or(Path::new("")).to_owned(),
+            cause: error.into(),
+        }
     }
 }

@@ -32,8 +32,13 @@ impl Installation {
 
     /// The last, by name, of the entries of a folder of `mutation_tools` that start with `prefix`.
     pub(super) fn tool(&self, folder: &str, prefix: &str) -> Option<PathBuf> {
-        let has_prefix = |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(prefix));
-        entries(&self.0.join("mutation_tools").join(folder)).into_iter().rfind(has_prefix)
+        let has_prefix = |path: &PathBuf| {
+            path.file_name()
+                .is_some_and(|name| name.to_string_lossy().starts_with(prefix))
+        };
+        entries(&self.0.join("mutation_tools").join(folder))
+            .into_iter()
+            .rfind(has_prefix)
     }
 
     pub(super) fn major(&self) -> PathBuf {
@@ -48,7 +53,12 @@ impl Installation {
 
 /// What is in a folder, by name; nothing if it cannot be read.
 pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    let mut paths: Vec<_> = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
     paths.sort();
     paths
 }

@@ -13,12 +13,16 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
 }
 
-static COMMENT_OR_LITERAL: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?s)""".*?"""|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//[^\n]*|/\*.*?\*/"#));
-static PACKAGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bpackage\s+([\w$]+(?:\.[\w$]+)*)\s*;"));
-static CLASS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"((?:\w+\s+)*)class\s+([\w$]+)\s*(?:<[^{]*?>\s*)?(?:extends\s+([\w$.]+))?"));
-static TEST_METHOD: LazyLock<Regex> = LazyLock::new(|| pattern(r"@(?:[\w.]+\.)?(?:Parameterized|Repeated)?Test\b"));
+static COMMENT_OR_LITERAL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"(?s)""".*?"""|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//[^\n]*|/\*.*?\*/"#)
+});
+static PACKAGE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\bpackage\s+([\w$]+(?:\.[\w$]+)*)\s*;"));
+static CLASS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"((?:\w+\s+)*)class\s+([\w$]+)\s*(?:<[^{]*?>\s*)?(?:extends\s+([\w$.]+))?")
+});
+static TEST_METHOD: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"@(?:[\w.]+\.)?(?:Parameterized|Repeated)?Test\b"));
 
 pub(super) struct JavaSource {
     pub(super) path: PathBuf,
@@ -33,12 +37,19 @@ impl JavaSource {
     }
 
     fn new(path: &Path, text: &str) -> Self {
-        Self { path: path.to_owned(), code: COMMENT_OR_LITERAL.replace_all(text, " ").into_owned() }
+        Self {
+            path: path.to_owned(),
+            code: COMMENT_OR_LITERAL.replace_all(text, " ").into_owned(),
+        }
     }
 
     /// Every source under a folder, by path.
     pub(super) fn read_all(folder: &Path) -> Result<Vec<Self>, RunError> {
-        files_under(folder)?.iter().filter(|path| is_java(path)).map(|path| Self::read(path)).collect()
+        files_under(folder)?
+            .iter()
+            .filter(|path| is_java(path))
+            .map(|path| Self::read(path))
+            .collect()
     }
 
     pub(super) fn package(&self) -> Option<&str> {
@@ -46,7 +57,10 @@ impl JavaSource {
     }
 
     pub(super) fn simple_name(&self) -> &str {
-        self.path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+        self.path
+            .file_stem()
+            .and_then(|stem| stem.to_str())
+            .unwrap_or_default()
     }
 
     pub(super) fn class(&self) -> String {
@@ -58,21 +72,28 @@ impl JavaSource {
 
     /// Whether JUnit can run it: it is not abstract, and has a test method or extends a test class.
     pub(super) fn is_test(&self) -> bool {
-        let Some(class) = CLASS.captures_iter(&self.code).find(|class| &class[2] == self.simple_name()) else {
+        let Some(class) = CLASS
+            .captures_iter(&self.code)
+            .find(|class| &class[2] == self.simple_name())
+        else {
             return false;
         };
         let is = |modifier| class[1].split_whitespace().any(|word| word == modifier);
-        let extends_test = class.get(3).is_some_and(|parent| parent.as_str().contains("Test"));
+        let extends_test = class
+            .get(3)
+            .is_some_and(|parent| parent.as_str().contains("Test"));
         !is("abstract") && (TEST_METHOD.is_match(&self.code) || (is("public") && extends_test))
     }
 
     pub(super) fn words(&self) -> impl Iterator<Item = &str> {
-        self.code.split(|c: char| !(c.is_alphanumeric() || matches!(c, '_' | '$')))
+        self.code
+            .split(|c: char| !(c.is_alphanumeric() || matches!(c, '_' | '$')))
     }
 }
 
 pub(super) fn is_java(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "java")
+    path.extension()
+        .is_some_and(|extension| extension == "java")
 }
 
 /// The files under a folder, links followed, by path. A missing folder has none.
@@ -101,19 +122,37 @@ mod tests {
 
     #[test]
     fn comments_do_not_name_the_package() {
-        assert_eq!(source("/* package no; */ // package never;\npackage a.b2;").class(), "a.b2.A");
-        assert_eq!(source("class A { String s = \"package no;\"; }").class(), "A");
+        assert_eq!(
+            source("/* package no; */ // package never;\npackage a.b2;").class(),
+            "a.b2.A"
+        );
+        assert_eq!(
+            source("class A { String s = \"package no;\"; }").class(),
+            "A"
+        );
     }
 
     #[test]
     fn tests_are_concrete_classes_with_test_methods_or_a_test_parent() {
         for (text, is_test) in [
-            ("public class A { @org.junit.Test(timeout = 1) public void a() {} }", true),
-            ("public final class A extends junit.framework.TestCase {}", true),
+            (
+                "public class A { @org.junit.Test(timeout = 1) public void a() {} }",
+                true,
+            ),
+            (
+                "public final class A extends junit.framework.TestCase {}",
+                true,
+            ),
             ("public class A<T> extends BaseTest<T> {}", true),
-            ("public abstract class A { @Test public void a() {} }", false),
+            (
+                "public abstract class A { @Test public void a() {} }",
+                false,
+            ),
             ("class A extends TestCase {}", false),
-            ("public class A { /* @Test */ class B extends TestCase {} }", false),
+            (
+                "public class A { /* @Test */ class B extends TestCase {} }",
+                false,
+            ),
         ] {
             assert_eq!(source(text).is_test(), is_test, "{text}");
         }

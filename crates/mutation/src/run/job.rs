@@ -39,11 +39,19 @@ impl Job<'_> {
             .current_dir(folder)
             .envs(self.built.environment.iter().cloned())
             .log(self.log())
-            .time_limit(self.options.time_limit.saturating_sub(self.started.elapsed()));
+            .time_limit(
+                self.options
+                    .time_limit
+                    .saturating_sub(self.started.elapsed()),
+            );
         (self.observe)(Event::Command(&command.to_string()));
         let finished = command.run_with_lines(|line| (self.observe)(Event::Stdout(line)))?;
         (self.observe)(Event::Stderr(&finished.stderr_text()));
-        if finished.success() { Ok(finished) } else { Err(self.failure(finished.ending.to_string())) }
+        if finished.success() {
+            Ok(finished)
+        } else {
+            Err(self.failure(finished.ending.to_string()))
+        }
     }
 
     /// Everything that the tool printed.
@@ -55,20 +63,38 @@ impl Job<'_> {
     pub(super) fn failure(&self, problem: String) -> RunError {
         let output = std::fs::read(self.log()).unwrap_or_default();
         let output = String::from_utf8_lossy(&output);
-        let mut lines: Vec<&str> = output.lines().filter(|line| !line.trim_start().starts_with("at ")).collect();
+        let mut lines: Vec<&str> = output
+            .lines()
+            .filter(|line| !line.trim_start().starts_with("at "))
+            .collect();
         lines.drain(..lines.len().saturating_sub(15));
-        RunError::ToolFailed { tool: self.tool, problem, output: lines.join("\n"), log: self.log() }
+        RunError::ToolFailed {
+            tool: self.tool,
+            problem,
+            output: lines.join("\n"),
+            log: self.log(),
+        }
     }
 
     pub(super) fn classpath(&self) -> Vec<PathBuf> {
-        let defects4j = self.project.checkout.as_ref().and(self.options.defects4j.as_ref());
-        let mut classpath = defects4j.map(|installation| installation.libraries()).unwrap_or_default();
+        let defects4j = self
+            .project
+            .checkout
+            .as_ref()
+            .and(self.options.defects4j.as_ref());
+        let mut classpath = defects4j
+            .map(|installation| installation.libraries())
+            .unwrap_or_default();
         classpath.extend(self.built.test_classpath());
         classpath
     }
 
     pub(super) fn test_classes(&self) -> Vec<String> {
-        self.suite.iter().filter(|source| source.is_test()).map(JavaSource::class).collect()
+        self.suite
+            .iter()
+            .filter(|source| source.is_test())
+            .map(JavaSource::class)
+            .collect()
     }
 
     /// The classes to mutate: those asked for, or else every outermost one.
@@ -86,17 +112,29 @@ pub(super) fn compiled_classes(built: &JavaProject) -> Result<Vec<String>, RunEr
     let mut classes = Vec::new();
     for folder in built.classes() {
         for file in files_under(&folder)? {
-            let name = file.strip_prefix(&folder).unwrap_or(&file).to_string_lossy();
-            classes.extend(name.strip_suffix(".class").map(|name| name.replace(['/', '\\'], ".")));
+            let name = file
+                .strip_prefix(&folder)
+                .unwrap_or(&file)
+                .to_string_lossy();
+            classes.extend(
+                name.strip_suffix(".class")
+                    .map(|name| name.replace(['/', '\\'], ".")),
+            );
         }
     }
     Ok(classes)
 }
 
 /// A tool's file, which the user named or Defects4J installed, as an absolute path.
-pub(super) fn existing(tool: Tool, path: Option<PathBuf>, option: &str) -> Result<PathBuf, RunError> {
+pub(super) fn existing(
+    tool: Tool,
+    path: Option<PathBuf>,
+    option: &str,
+) -> Result<PathBuf, RunError> {
     let advice = match path {
-        Some(path) if path.is_file() => return std::path::absolute(&path).map_err(RunError::io(&path)),
+        Some(path) if path.is_file() => {
+            return std::path::absolute(&path).map_err(RunError::io(&path));
+        }
         Some(path) => format!("there is no {}", path.display()),
         None => format!("say where it is with {option}"),
     };

@@ -14,14 +14,19 @@ const EVERY_MUTATION: [&str; 7] = ["-w", "-i", "-k", "-r", "-X", "-j", "-S"];
 const NO_CACHE: [&str; 3] = ["--no-load-cache", "--no-save-cache", "--no-use-cache"];
 
 pub(super) fn jar(options: &Options) -> Result<PathBuf, RunError> {
-    let jar = options.jumble.clone().or_else(|| options.defects4j.as_ref()?.tool("jumble", "jumble"));
+    let jar = options
+        .jumble
+        .clone()
+        .or_else(|| options.defects4j.as_ref()?.tool("jumble", "jumble"));
     existing(Tool::Jumble, jar, "--jumble")
 }
 
 pub(super) fn run(job: &Job<'_>) -> Result<(), RunError> {
     let tests = job.test_classes();
     if tests.is_empty() {
-        return Err(RunError::Unsupported("jumble needs at least one test class".to_owned()));
+        return Err(RunError::Unsupported(
+            "jumble needs at least one test class".to_owned(),
+        ));
     }
     let command = job
         .jdk

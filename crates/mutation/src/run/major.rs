@@ -19,12 +19,21 @@ pub(super) fn locate(project: &Project, options: &Options) -> Result<(), RunErro
     if project.checkout.is_some() && options.major.is_none() {
         return Ok(());
     }
-    program(options, "javac").and(program(options, "ant")).map(drop)
+    program(options, "javac")
+        .and(program(options, "ant"))
+        .map(drop)
 }
 
 fn program(options: &Options, name: &str) -> Result<PathBuf, RunError> {
-    let home = options.major.clone().or_else(|| Some(options.defects4j.as_ref()?.major()).filter(|home| home.is_dir()));
-    existing(Tool::Major, home.map(|home| home.join("bin").join(name)), "--major")
+    let home = options
+        .major
+        .clone()
+        .or_else(|| Some(options.defects4j.as_ref()?.major()).filter(|home| home.is_dir()));
+    existing(
+        Tool::Major,
+        home.map(|home| home.join("bin").join(name)),
+        "--major",
+    )
 }
 
 pub(super) fn run(job: &Job<'_>) -> Result<(), RunError> {
@@ -65,11 +74,24 @@ fn mutate(job: &Job<'_>) -> Result<PathBuf, RunError> {
     let mutated = job.work.join("classes");
     fs::create_dir(&mutated).map_err(RunError::io(&mutated))?;
     let roots = job.built.sources();
-    let source = |class: &String| roots.iter().map(|root| root.join(java_file(class))).find(|file| file.is_file());
+    let source = |class: &String| {
+        roots
+            .iter()
+            .map(|root| root.join(java_file(class)))
+            .find(|file| file.is_file())
+    };
     let mut sources: Vec<PathBuf> = job.classes()?.iter().filter_map(source).collect();
     sources.dedup();
     let command = Command::new(program(job.options, "javac")?)
-        .args(["-XMutator:ALL", "-g", "-nowarn", "-implicit:none", "-encoding", "UTF-8", "-cp"])
+        .args([
+            "-XMutator:ALL",
+            "-g",
+            "-nowarn",
+            "-implicit:none",
+            "-encoding",
+            "UTF-8",
+            "-cp",
+        ])
         .arg(join_classpath(&job.classpath()))
         .arg("-d")
         .arg(&mutated)
@@ -85,9 +107,19 @@ fn analyse(job: &Job<'_>, mutated: PathBuf) -> Result<(), RunError> {
     let path = |path: &Path| text(&path.to_string_lossy());
     let file = |name: &str| path(&job.output.join(name));
     let classpath = std::iter::once(mutated).chain(job.classpath());
-    let classpath: String = classpath.map(|entry| format!("<pathelement location='{}'/>\n", path(&entry))).collect();
-    let tests: String = job.test_classes().iter().map(|test| format!("<test name='{}'/>\n", text(test))).collect();
-    let (matrix, sort) = if job.options.full_matrix { (true, "sort_methods") } else { (false, "sort_classes") };
+    let classpath: String = classpath
+        .map(|entry| format!("<pathelement location='{}'/>\n", path(&entry)))
+        .collect();
+    let tests: String = job
+        .test_classes()
+        .iter()
+        .map(|test| format!("<test name='{}'/>\n", text(test)))
+        .collect();
+    let (matrix, sort) = if job.options.full_matrix {
+        (true, "sort_methods")
+    } else {
+        (false, "sort_classes")
+    };
     let script = format!(
         "<project default='analyse'><target name='analyse'>\n\
          <junit mutationAnalysis='true' haltonfailure='true' timeoutFactor='16' sort='{sort}'\n\
@@ -105,5 +137,10 @@ fn analyse(job: &Job<'_>, mutated: PathBuf) -> Result<(), RunError> {
     fs::write(&build, script).map_err(RunError::io(&build))?;
     // Major's launcher splits its arguments at spaces, which the relative path does not have.
     let build = build.strip_prefix(&job.project.root).unwrap_or(&build);
-    job.execute(Command::new(program(job.options, "ant")?).arg("-f").arg(build)).map(drop)
+    job.execute(
+        Command::new(program(job.options, "ant")?)
+            .arg("-f")
+            .arg(build),
+    )
+    .map(drop)
 }

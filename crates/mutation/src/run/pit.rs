@@ -25,12 +25,16 @@ pub(super) fn run(job: &Job<'_>) -> Result<(), RunError> {
 
     let classes = match job.project.classes(job.options) {
         all if all.is_empty() => package_globs(job.classes()?),
-        classes => Vec::from_iter(classes.iter().map(|class| format!("{class},{class}$*"))).join(","),
+        classes => {
+            Vec::from_iter(classes.iter().map(|class| format!("{class},{class}$*"))).join(",")
+        }
     };
     let tests = package_globs(job.suite.iter().map(JavaSource::class));
     // PIT splits these lists at commas, which are less likely in a relative path.
     let relative = |folders: Vec<PathBuf>| {
-        let inside = folders.iter().map(|folder| folder.strip_prefix(&job.project.root).unwrap_or(folder));
+        let inside = folders
+            .iter()
+            .map(|folder| folder.strip_prefix(&job.project.root).unwrap_or(folder));
         joined(&inside.collect::<Vec<_>>(), ",")
     };
     let command = job
@@ -47,18 +51,35 @@ pub(super) fn run(job: &Job<'_>) -> Result<(), RunError> {
         .args(["--sourceDirs", &relative(job.built.sources())])
         .args(["--mutableCodePaths", &joined(&job.built.classes(), ",")])
         .args(["--targetClasses", &classes])
-        .args(["--targetTests", if tests.is_empty() { "none" } else { &tests }])
+        .args([
+            "--targetTests",
+            if tests.is_empty() { "none" } else { &tests },
+        ])
         .args(["--mutators", "STRONGER", "--timestampedReports=false"])
-        .args(["--outputFormats", if job.options.full_matrix { "XML" } else { "XML,HTML,CSV" }])
+        .args([
+            "--outputFormats",
+            if job.options.full_matrix {
+                "XML"
+            } else {
+                "XML,HTML,CSV"
+            },
+        ])
         .arg(format!("--fullMutationMatrix={}", job.options.full_matrix))
-        .arg(format!("--threads={}", job.options.jobs.map_or(1, usize::from)));
+        .arg(format!(
+            "--threads={}",
+            job.options.jobs.map_or(1, usize::from)
+        ));
     job.execute(command).map(drop)
 }
 
 /// PIT as Defects4J installed it, or else from Maven, with the plugin that JUnit 5 needs.
 fn jars(job: &Job<'_>, classpath: &[PathBuf]) -> Result<Vec<PathBuf>, RunError> {
     let is_checkout = job.project.checkout.is_some();
-    let installed = job.options.defects4j.as_ref().and_then(|defects4j| defects4j.tool("", "pitest"));
+    let installed = job
+        .options
+        .defects4j
+        .as_ref()
+        .and_then(|defects4j| defects4j.tool("", "pitest"));
     let version = match (&job.options.pit_version, installed) {
         (Some(version), _) => version,
         (None, Some(folder)) if is_checkout => return Ok(jars_in(&folder)),
@@ -66,8 +87,12 @@ fn jars(job: &Job<'_>, classpath: &[PathBuf]) -> Result<Vec<PathBuf>, RunError> 
         _ => CURRENT_VERSION,
     };
     let maven = Maven::new(&job.project.root).with_jdk(job.jdk);
-    let mut jars = maven.fetch_with_dependencies(&[&format!("org.pitest:pitest-command-line:{version}")])?;
-    if let Some(platform) = classpath.iter().find_map(|jar| version_of(jar, "junit-platform-engine")) {
+    let mut jars =
+        maven.fetch_with_dependencies(&[&format!("org.pitest:pitest-command-line:{version}")])?;
+    if let Some(platform) = classpath
+        .iter()
+        .find_map(|jar| version_of(jar, "junit-platform-engine"))
+    {
         let plugin = format!("org.pitest:pitest-junit5-plugin:{}", junit5_plugin(version));
         let launcher = format!("org.junit.platform:junit-platform-launcher:{platform}");
         jars.extend(maven.fetch(&[&plugin])?);
@@ -77,14 +102,28 @@ fn jars(job: &Job<'_>, classpath: &[PathBuf]) -> Result<Vec<PathBuf>, RunError> 
 }
 
 fn version_of<'a>(jar: &'a Path, artifact: &str) -> Option<&'a str> {
-    jar.file_name()?.to_str()?.strip_prefix(artifact)?.strip_prefix('-')?.strip_suffix(".jar")
+    jar.file_name()?
+        .to_str()?
+        .strip_prefix(artifact)?
+        .strip_prefix('-')?
+        .strip_suffix(".jar")
 }
 
 /// Each release of the plugin needs PIT from some version on.
 fn junit5_plugin(pit: &str) -> &'static str {
-    let pit: Vec<u32> = pit.split('.').filter_map(|number| number.parse().ok()).collect();
-    let releases = [([1, 19, 4], "1.2.3"), ([1, 15, 2], "1.2.1"), ([1, 9, 0], "1.1.2")];
-    releases.iter().find(|(oldest, _)| pit[..] >= oldest[..]).map_or("0.14", |(_, plugin)| plugin)
+    let pit: Vec<u32> = pit
+        .split('.')
+        .filter_map(|number| number.parse().ok())
+        .collect();
+    let releases = [
+        ([1, 19, 4], "1.2.3"),
+        ([1, 15, 2], "1.2.1"),
+        ([1, 9, 0], "1.1.2"),
+    ];
+    releases
+        .iter()
+        .find(|(oldest, _)| pit[..] >= oldest[..])
+        .map_or("0.14", |(_, plugin)| plugin)
 }
 
 /// Globs for the classes' packages: a list of every class could outgrow the command line.

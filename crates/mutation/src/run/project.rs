@@ -26,13 +26,22 @@ impl Project {
         let root = std::path::absolute(root).map_err(RunError::io(root))?;
         let checkout = Defects4j::read(&root)?;
         let stated = match &checkout {
-            Some(checkout) => checkout.property("d4j.dir.src.tests").unwrap_or_default().into(),
+            Some(checkout) => checkout
+                .property("d4j.dir.src.tests")
+                .unwrap_or_default()
+                .into(),
             None => maven_tests(&root)?,
         };
         let tests = inside(&root, tests.unwrap_or(&stated))?;
         let lock = WorkFolder::lock(&root)?;
         let work = lock.path().join("mutation");
-        Ok(Self { swap: Swap::new(tests, work.clone()), root, checkout, work, _lock: lock })
+        Ok(Self {
+            swap: Swap::new(tests, work.clone()),
+            root,
+            checkout,
+            work,
+            _lock: lock,
+        })
     }
 
     /// The folder of test sources.
@@ -58,9 +67,11 @@ impl Project {
     /// The classes to mutate; none stands for all.
     pub(super) fn classes(&self, options: &Options) -> Vec<String> {
         match &self.checkout {
-            Some(checkout) if options.classes.is_empty() => {
-                checkout.list("d4j.classes.modified").into_iter().map(str::to_owned).collect()
-            }
+            Some(checkout) if options.classes.is_empty() => checkout
+                .list("d4j.classes.modified")
+                .into_iter()
+                .map(str::to_owned)
+                .collect(),
             _ => options.classes.clone(),
         }
     }
@@ -68,7 +79,11 @@ impl Project {
     /// The Defects4J project's name and the bug's number.
     pub(super) fn bug(&self) -> Option<(&str, u32)> {
         let checkout = self.checkout.as_ref()?;
-        let number = checkout.property("vid")?.trim_end_matches(['b', 'f']).parse().ok()?;
+        let number = checkout
+            .property("vid")?
+            .trim_end_matches(['b', 'f'])
+            .parse()
+            .ok()?;
         Some((checkout.property("pid")?, number))
     }
 }
@@ -77,18 +92,29 @@ impl Project {
 fn maven_tests(root: &Path) -> Result<PathBuf, RunError> {
     let path = root.join("pom.xml");
     if !path.is_file() {
-        return Err(JvmError::NoProject { root: root.to_owned() }.into());
+        return Err(JvmError::NoProject {
+            root: root.to_owned(),
+        }
+        .into());
     }
     let pom = fs::read(&path).map_err(RunError::io(&path))?;
     let pattern = |text| Regex::new(text).expect("the pattern is valid");
     let pom = String::from_utf8_lossy(&pom);
-    let pom = pattern(r"(?s)<!--.*?-->|<profiles>.*?</profiles>|<plugins>.*?</plugins>").replace_all(&pom, "");
+    let pom = pattern(r"(?s)<!--.*?-->|<profiles>.*?</profiles>|<plugins>.*?</plugins>")
+        .replace_all(&pom, "");
     if pom.contains("<module>") {
-        let problem = format!("{} has several modules: name the folder of one", root.display());
+        let problem = format!(
+            "{} has several modules: name the folder of one",
+            root.display()
+        );
         return Err(RunError::Unsupported(problem));
     }
-    let stated = pattern(r"<testSourceDirectory>\s*(?:\$\{(?:project\.)?basedir\}/)?([^<$]*?)\s*<").captures(&pom);
-    Ok(stated.as_ref().map_or("src/test/java", |stated| &stated[1]).into())
+    let stated = pattern(r"<testSourceDirectory>\s*(?:\$\{(?:project\.)?basedir\}/)?([^<$]*?)\s*<")
+        .captures(&pom);
+    Ok(stated
+        .as_ref()
+        .map_or("src/test/java", |stated| &stated[1])
+        .into())
 }
 
 /// The folder is going to be replaced, so it must be a real one strictly inside the project.

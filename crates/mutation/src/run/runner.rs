@@ -32,13 +32,20 @@ impl Project {
             Tool::Jumble => jumble::jar(options).map(drop),
             Tool::Major => major::locate(self, options),
             Tool::Pit => Ok(()),
-            other => Err(RunError::Unsupported(format!("{other} reports can be read, but not produced"))),
+            other => Err(RunError::Unsupported(format!(
+                "{other} reports can be read, but not produced"
+            ))),
         }
     }
 
     /// Compiles the project with the tests now in place, and runs each tool. One tool's failure does
     /// not stop the others.
-    pub fn run(&self, options: &Options, progress: &dyn Progress, observe: &dyn Fn(Event<'_>)) -> Result<Vec<ToolRun>, RunError> {
+    pub fn run(
+        &self,
+        options: &Options,
+        progress: &dyn Progress,
+        observe: &dyn Fn(Event<'_>),
+    ) -> Result<Vec<ToolRun>, RunError> {
         let jdk = Jdk::find(options.java_home.as_deref())?;
         progress.begin("Compiling", None);
         let built = self.compile(&jdk)?;
@@ -49,9 +56,22 @@ impl Project {
                 progress.begin(&format!("Running {tool}"), None);
                 let work = self.work.join(tool.name());
                 let (output, started) = (work.join("report"), Instant::now());
-                let job = Job { tool, project: self, built: &built, jdk: &jdk, options, suite: &suite, work, output, started, observe };
+                let job = Job {
+                    tool,
+                    project: self,
+                    built: &built,
+                    jdk: &jdk,
+                    options,
+                    suite: &suite,
+                    work,
+                    output,
+                    started,
+                    observe,
+                };
                 match self.run_tool(&job) {
-                    Err(error @ RunError::Process(testsift_process::Error::Interrupted)) => return Err(error),
+                    Err(error @ RunError::Process(testsift_process::Error::Interrupted)) => {
+                        return Err(error);
+                    }
                     report => runs.push(ToolRun { tool, report }),
                 }
             }
@@ -80,34 +100,60 @@ impl Project {
 
     /// Removes a folder of class files, unless it is outside the project or holds sources too.
     fn remove_compiled(&self, folder: &Path) -> Result<(), RunError> {
-        let (Ok(folder), Ok(root)) = (folder.canonicalize(), self.root.canonicalize()) else { return Ok(()) };
+        let (Ok(folder), Ok(root)) = (folder.canonicalize(), self.root.canonicalize()) else {
+            return Ok(());
+        };
         let files = files_under(&folder)?;
-        let has_classes = files.iter().any(|file| file.extension().is_some_and(|extension| extension == "class"));
-        if folder.starts_with(&root) && folder != root && has_classes && !files.iter().any(|file| is_java(file)) {
+        let has_classes = files.iter().any(|file| {
+            file.extension()
+                .is_some_and(|extension| extension == "class")
+        });
+        if folder.starts_with(&root)
+            && folder != root
+            && has_classes
+            && !files.iter().any(|file| is_java(file))
+        {
             remove_folder(&folder).map_err(RunError::io(&folder))?;
         }
         Ok(())
     }
 
     fn check(&self, built: &JavaProject, options: &Options) -> Result<(), RunError> {
-        let mut compiled_from = built.modules.iter().flat_map(|module| &module.test_sources).peekable();
+        let mut compiled_from = built
+            .modules
+            .iter()
+            .flat_map(|module| &module.test_sources)
+            .peekable();
         if let Some(&first) = compiled_from.peek()
-            && !compiled_from.any(|folder| folder.canonicalize().ok() == self.tests().canonicalize().ok())
+            && !compiled_from
+                .any(|folder| folder.canonicalize().ok() == self.tests().canonicalize().ok())
         {
             let (first, ours) = (first.display(), self.tests().display());
-            return Err(RunError::Unsupported(format!("the build takes its tests from {first}, not {ours}: pass --test-dir")));
+            return Err(RunError::Unsupported(format!(
+                "the build takes its tests from {first}, not {ours}: pass --test-dir"
+            )));
         }
         let compiled = compiled_classes(built)?;
-        match options.classes.iter().find(|class| !compiled.contains(class)) {
-            Some(class) => Err(RunError::Unsupported(format!("the project has no class {class}: give its name with its package"))),
-            None if compiled.is_empty() => Err(RunError::Unsupported("the project has no class to mutate".to_owned())),
+        match options
+            .classes
+            .iter()
+            .find(|class| !compiled.contains(class))
+        {
+            Some(class) => Err(RunError::Unsupported(format!(
+                "the project has no class {class}: give its name with its package"
+            ))),
+            None if compiled.is_empty() => Err(RunError::Unsupported(
+                "the project has no class to mutate".to_owned(),
+            )),
             None => Ok(()),
         }
     }
 
     fn run_tool(&self, job: &Job<'_>) -> Result<Report, RunError> {
         self.locate(job.tool, job.options)?;
-        remove_folder(&job.work).and_then(|()| fs::create_dir_all(&job.output)).map_err(RunError::io(&job.work))?;
+        remove_folder(&job.work)
+            .and_then(|()| fs::create_dir_all(&job.output))
+            .map_err(RunError::io(&job.work))?;
         match job.tool {
             Tool::Judy => judy::run(job),
             Tool::Jumble => jumble::run(job),
@@ -115,7 +161,8 @@ impl Project {
             _ => pit::run(job),
         }?;
         let report = Report::read_as(&job.output, job.tool);
-        let mut report = report.map_err(|error| job.failure(format!("left no usable report ({error})")))?;
+        let mut report =
+            report.map_err(|error| job.failure(format!("left no usable report ({error})")))?;
         report.path = fresh_dated_path(&self.root.join("tools_output").join(job.tool.name()))?;
         fs::rename(&job.output, &report.path).map_err(RunError::io(&job.output))?;
         Ok(report)
@@ -125,11 +172,20 @@ impl Project {
 /// The runs that were collected in a folder such as `tools_output/pit`, oldest first.
 pub fn runs_in(folder: &Path) -> Vec<PathBuf> {
     let is_dated = |name: &str| {
-        let shape: String = name.chars().map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
+        let shape: String = name
+            .chars()
+            .map(|c| if c.is_ascii_digit() { '0' } else { c })
+            .collect();
         shape.starts_with("0000-00-00_00-00-00")
     };
     let mut runs = entries(folder);
-    runs.retain(|run| run.is_dir() && run.file_name().and_then(|name| name.to_str()).is_some_and(is_dated));
+    runs.retain(|run| {
+        run.is_dir()
+            && run
+                .file_name()
+                .and_then(|name| name.to_str())
+                .is_some_and(is_dated)
+    });
     runs
 }
 
@@ -137,7 +193,10 @@ pub fn runs_in(folder: &Path) -> Vec<PathBuf> {
 pub(super) fn fresh_dated_path(folder: &Path) -> Result<PathBuf, RunError> {
     fs::create_dir_all(folder).map_err(RunError::io(folder))?;
     let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-    let time = time.trim_end_matches('Z').replace('T', "_").replace(':', "-");
+    let time = time
+        .trim_end_matches('Z')
+        .replace('T', "_")
+        .replace(':', "-");
     let mut path = folder.join(&time);
     let mut attempt = 1;
     while path.exists() {

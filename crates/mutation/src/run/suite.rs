@@ -45,7 +45,8 @@ impl Project {
     /// Backs the tests up and puts `suite` in their place, where it stays until
     /// [`restore`](Self::restore). When the suite is what is there already, nothing changes.
     pub fn install(&self, suite: &Suite, options: &Options) -> Result<(), RunError> {
-        let is_own_suite = matches!(suite, Suite::Tests { dev: Some(DevTests::All), added } if added.is_empty());
+        let is_own_suite =
+            matches!(suite, Suite::Tests { dev: Some(DevTests::All), added } if added.is_empty());
         if is_own_suite && self.backup().is_none() {
             return Ok(());
         }
@@ -59,8 +60,12 @@ impl Project {
                 let chosen = match dev {
                     None => Vec::new(),
                     Some(DevTests::All) => files_under(own)?,
-                    Some(DevTests::Single) => with_support(own, &self.single_tests(own, options)?, &added)?,
-                    Some(DevTests::Relevant) => with_support(own, &self.relevant_tests(options)?, &added)?,
+                    Some(DevTests::Single) => {
+                        with_support(own, &self.single_tests(own, options)?, &added)?
+                    }
+                    Some(DevTests::Relevant) => {
+                        with_support(own, &self.relevant_tests(options)?, &added)?
+                    }
                 };
                 for source in added {
                     files.insert(source_path(&source.class()), Content::CopyOf(source.path));
@@ -79,27 +84,46 @@ impl Project {
         let name = project.replace(|c: char| !c.is_ascii_alphanumeric(), "") + "DummyTest";
         let classes = self.classes(options);
         let (header, class) = match classes.first().and_then(|class| class.rsplit_once('.')) {
-            Some((package, _)) => (format!("package {package};\n\n"), format!("{package}.{name}")),
+            Some((package, _)) => (
+                format!("package {package};\n\n"),
+                format!("{package}.{name}"),
+            ),
             None => (String::new(), name.clone()),
         };
-        let uses_junit5 = JavaSource::read_all(own)?.iter().any(|source| source.words().any(|word| word == "jupiter"));
+        let uses_junit5 = JavaSource::read_all(own)?
+            .iter()
+            .any(|source| source.words().any(|word| word == "jupiter"));
         let (parent, annotation) = if uses_junit5 {
             ("", "@org.junit.jupiter.api.Test ")
         } else {
             (" extends junit.framework.TestCase", "")
         };
-        let text = format!("{header}public class {name}{parent} {{\n    {annotation}public void testNothing() {{}}\n}}\n");
+        let text = format!(
+            "{header}public class {name}{parent} {{\n    {annotation}public void testNothing() {{}}\n}}\n"
+        );
         Ok((source_path(&class), Content::Text(text)))
     }
 
     fn single_tests(&self, own: &Path, options: &Options) -> Result<Vec<String>, RunError> {
         let classes = self.classes(options);
         if classes.is_empty() {
-            return Err(RunError::Unsupported("--single-dev needs --class, to know whose test to take".to_owned()));
+            return Err(RunError::Unsupported(
+                "--single-dev needs --class, to know whose test to take".to_owned(),
+            ));
         }
-        let tests: Vec<_> = classes.iter().map(|class| format!("{}Test", outer_class(class))).collect();
-        if !tests.iter().any(|test| own.join(source_path(test)).is_file()) {
-            return Err(RunError::Unsupported(format!("{} has no {}", own.display(), tests.join(" or "))));
+        let tests: Vec<_> = classes
+            .iter()
+            .map(|class| format!("{}Test", outer_class(class)))
+            .collect();
+        if !tests
+            .iter()
+            .any(|test| own.join(source_path(test)).is_file())
+        {
+            return Err(RunError::Unsupported(format!(
+                "{} has no {}",
+                own.display(),
+                tests.join(" or ")
+            )));
         }
         Ok(tests)
     }
@@ -123,10 +147,17 @@ fn read_added(paths: &[PathBuf]) -> Result<Vec<JavaSource>, RunError> {
     let mut sources = Vec::new();
     for path in paths {
         let is_folder = fs::metadata(path).map_err(RunError::io(path))?.is_dir();
-        let mut files = if is_folder { entries(path) } else { vec![path.clone()] };
+        let mut files = if is_folder {
+            entries(path)
+        } else {
+            vec![path.clone()]
+        };
         files.retain(|file| is_java(file) && file.is_file());
         if files.is_empty() {
-            let problem = format!("{} is not a Java file, nor a folder with one directly in it", path.display());
+            let problem = format!(
+                "{} is not a Java file, nor a folder with one directly in it",
+                path.display()
+            );
             return Err(RunError::Unsupported(problem));
         }
         for file in files {
@@ -137,22 +168,36 @@ fn read_added(paths: &[PathBuf]) -> Result<Vec<JavaSource>, RunError> {
 }
 
 /// The named tests, the sources that they need in order to compile, and all resources.
-fn with_support(own: &Path, tests: &[String], added: &[JavaSource]) -> Result<Vec<PathBuf>, RunError> {
+fn with_support(
+    own: &Path,
+    tests: &[String],
+    added: &[JavaSource],
+) -> Result<Vec<PathBuf>, RunError> {
     let sources = JavaSource::read_all(own)?;
-    let named: Vec<PathBuf> = tests.iter().map(|test| own.join(source_path(test))).collect();
+    let named: Vec<PathBuf> = tests
+        .iter()
+        .map(|test| own.join(source_path(test)))
+        .collect();
     let mut needed = Vec::new();
     let mut unused = FxHashMap::<&str, Vec<&JavaSource>>::default();
     for source in &sources {
         if named.contains(&source.path) {
             needed.push(source);
-        } else if !added.iter().any(|other| other.simple_name() == source.simple_name()) {
+        } else if !added
+            .iter()
+            .any(|other| other.simple_name() == source.simple_name())
+        {
             unused.entry(source.simple_name()).or_default().push(source);
         }
     }
     let mut files = files_under(own)?;
     files.retain(|path| !is_java(path));
     let mut take_mentioned = |source: &JavaSource| -> Vec<&JavaSource> {
-        source.words().filter_map(|word| unused.remove(word)).flatten().collect()
+        source
+            .words()
+            .filter_map(|word| unused.remove(word))
+            .flatten()
+            .collect()
     };
     needed.extend(added.iter().flat_map(&mut take_mentioned));
     while let Some(source) = needed.pop() {

@@ -65,7 +65,12 @@ impl Swap {
         let draft = self.vacant("draft")?;
         for entry in WalkDir::new(&self.tests) {
             let entry = entry?;
-            let copy = draft.join(entry.path().strip_prefix(&self.tests).unwrap_or(entry.path()));
+            let copy = draft.join(
+                entry
+                    .path()
+                    .strip_prefix(&self.tests)
+                    .unwrap_or(entry.path()),
+            );
             self.step(entry.path(), || copy_exactly(&entry, &copy))?;
         }
         self.rename(&draft, &self.backup)?;
@@ -73,16 +78,24 @@ impl Swap {
     }
 
     /// Replaces the tests, which must be backed up, with `files`.
-    pub(super) fn install(&self, files: impl IntoIterator<Item = (PathBuf, Content)>) -> Result<(), RunError> {
+    pub(super) fn install(
+        &self,
+        files: impl IntoIterator<Item = (PathBuf, Content)>,
+    ) -> Result<(), RunError> {
         if !self.is_disposable()? {
-            return Err(RunError::TestsChanged { tests: self.tests.clone(), backup: self.backup.clone() });
+            return Err(RunError::TestsChanged {
+                tests: self.tests.clone(),
+                backup: self.backup.clone(),
+            });
         }
         let draft = self.vacant("draft")?;
         self.step(&draft, || fs::create_dir(&draft))?;
         for (name, content) in files {
             let path = draft.join(name);
             let bytes = match content {
-                Content::CopyOf(original) => fs::read(&original).map_err(RunError::io(&original))?,
+                Content::CopyOf(original) => {
+                    fs::read(&original).map_err(RunError::io(&original))?
+                }
                 Content::Text(text) => text.into_bytes(),
             };
             self.step(&path, || {
@@ -121,7 +134,9 @@ impl Swap {
 
     /// Whether the tests in place are a copy of the backup, or a suite as we installed it.
     fn is_disposable(&self) -> Result<bool, RunError> {
-        if !self.tests.exists() || fs::read_dir(&self.tests).is_ok_and(|mut all| all.next().is_none()) {
+        if !self.tests.exists()
+            || fs::read_dir(&self.tests).is_ok_and(|mut all| all.next().is_none())
+        {
             return Ok(true);
         }
         let present = digest(&self.tests)?;
@@ -175,7 +190,9 @@ fn copy_exactly(entry: &walkdir::DirEntry, copy: &Path) -> io::Result<()> {
     }
     let metadata = fs::metadata(entry.path())?;
     if !metadata.is_file() {
-        return Err(io::Error::other("only files, folders and links can be backed up"));
+        return Err(io::Error::other(
+            "only files, folders and links can be backed up",
+        ));
     }
     let mut file = File::create_new(copy)?;
     io::copy(&mut File::open(entry.path())?, &mut file)?;
@@ -192,13 +209,24 @@ fn digest(folder: &Path) -> Result<String, RunError> {
         let path = entry.path();
         let content = match entry.file_type() {
             kind if kind.is_file() => fs::read(path),
-            kind if kind.is_symlink() => fs::read_link(path).map(|link| link.into_os_string().into_encoded_bytes()),
+            kind if kind.is_symlink() => {
+                fs::read_link(path).map(|link| link.into_os_string().into_encoded_bytes())
+            }
             _ => continue,
         };
-        hash.update(Sha256::digest(path.strip_prefix(folder).unwrap_or(path).as_os_str().as_encoded_bytes()));
+        hash.update(Sha256::digest(
+            path.strip_prefix(folder)
+                .unwrap_or(path)
+                .as_os_str()
+                .as_encoded_bytes(),
+        ));
         hash.update(Sha256::digest(content.map_err(RunError::io(path))?));
     }
-    Ok(hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+    Ok(hash
+        .finalize()
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect())
 }
 
 #[cfg(test)]
@@ -224,16 +252,32 @@ mod tests {
     }
 
     fn contents(folder: &Path) -> Vec<(PathBuf, fs::FileType, Option<Vec<u8>>)> {
-        let entries = WalkDir::new(folder).sort_by_file_name().into_iter().map(Result::unwrap);
-        entries.map(|entry| (entry.path().to_owned(), entry.file_type(), fs::read(entry.path()).ok())).collect()
+        let entries = WalkDir::new(folder)
+            .sort_by_file_name()
+            .into_iter()
+            .map(Result::unwrap);
+        entries
+            .map(|entry| {
+                (
+                    entry.path().to_owned(),
+                    entry.file_type(),
+                    fs::read(entry.path()).ok(),
+                )
+            })
+            .collect()
     }
 
     #[test]
     fn the_tests_survive_death_at_any_two_steps() {
         let session = |swap: &Swap, steps| {
             swap.steps_left.set(steps);
-            let result = swap_in(swap, "one").and_then(|()| swap_in(swap, "two")).and_then(|()| swap.restore());
-            assert!(matches!(result, Ok(Restored::Backup) | Err(RunError::Process(_))), "{result:?}");
+            let result = swap_in(swap, "one")
+                .and_then(|()| swap_in(swap, "two"))
+                .and_then(|()| swap.restore());
+            assert!(
+                matches!(result, Ok(Restored::Backup) | Err(RunError::Process(_))),
+                "{result:?}"
+            );
             steps - swap.steps_left.replace(usize::MAX)
         };
         let steps = session(&project().1, usize::MAX);
@@ -245,7 +289,11 @@ mod tests {
                 session(&swap, first);
                 session(&swap, second);
                 swap.restore().unwrap();
-                assert_eq!(contents(&swap.tests), original, "died at {first}, then at {second}");
+                assert_eq!(
+                    contents(&swap.tests),
+                    original,
+                    "died at {first}, then at {second}"
+                );
                 assert!(!swap.has_backup());
             }
         }
@@ -265,8 +313,16 @@ mod tests {
         let (_root, swap) = project();
         swap_in(&swap, "other").unwrap();
         fs::write(swap.tests.join("New.java"), "an hour's work").unwrap();
-        assert!(matches!(swap_in(&swap, "again"), Err(RunError::TestsChanged { .. })));
-        let Restored::BackupKeeping(kept) = swap.restore().unwrap() else { panic!("the edit is gone") };
-        assert_eq!(fs::read_to_string(kept.join("New.java")).unwrap(), "an hour's work");
+        assert!(matches!(
+            swap_in(&swap, "again"),
+            Err(RunError::TestsChanged { .. })
+        ));
+        let Restored::BackupKeeping(kept) = swap.restore().unwrap() else {
+            panic!("the edit is gone")
+        };
+        assert_eq!(
+            fs::read_to_string(kept.join("New.java")).unwrap(),
+            "an hour's work"
+        );
     }
 }
