@@ -49,7 +49,7 @@ impl Location {
 }
 
 pub(super) fn read(path: &Path, input: impl Read) -> Result<Report, Error> {
-    let input = std::io::BufReader::new(input);
+    let input = super::bounded(input, b'"');
     let mut document: Document = serde_json::from_reader(input).map_err(|error| {
         let problem = if error.is_eof() {
             "the report is cut off".to_owned()

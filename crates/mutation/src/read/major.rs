@@ -8,7 +8,7 @@ use std::time::Duration;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
-use super::{for_each_line, known_line, open};
+use super::{bounded, for_each_line, known_line, open};
 use crate::mutant::java_file;
 use crate::{Error, Mutant, Report, Status, Test, Tool};
 
@@ -202,7 +202,7 @@ fn for_each_record(
     path: &Path,
     mut visit: impl FnMut(u64, &[&str]) -> Result<(), String>,
 ) -> Result<(), Error> {
-    let mut input = open(path)?;
+    let mut input = bounded(open(path)?, b'\n');
     let top = input.fill_buf().map_err(Error::io(path))?;
     let uses = |separator: &u8| {
         top.split(|&byte| byte == b'\n')

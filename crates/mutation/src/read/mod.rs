@@ -1,5 +1,6 @@
 //! One reader for each tool, chosen from a report's content.
 
+mod bounded;
 mod cargo_mutants;
 mod json;
 mod judy;
@@ -12,6 +13,7 @@ mod stryker;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
+use self::bounded::bounded;
 use self::layout::{Kind, Layout};
 use crate::{Error, Report, Tool};
 
@@ -108,7 +110,7 @@ fn for_each_line(
     mut visit: impl FnMut(u64, &str) -> Result<(), String>,
 ) -> Result<u64, Error> {
     let mut number = 0;
-    for line in input.split(b'\n') {
+    for line in bounded(input, b'\n').split(b'\n') {
         number += 1;
         // Java tools write in the platform's encoding, whatever that is.
         let line = line.map_err(Error::io(path))?;

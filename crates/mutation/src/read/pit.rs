@@ -1,6 +1,6 @@
 //! PIT's `mutations.xml`, in every layout.
 
-use std::io::{self, BufReader, Read};
+use std::io::{self, Read};
 use std::path::Path;
 
 use quick_xml::Reader;
@@ -10,6 +10,8 @@ use quick_xml::events::{BytesRef, BytesStart, Event};
 use crate::mutant::java_file;
 use crate::store::Strings;
 use crate::{Error, Mutant, Report, Status, Test, Tool};
+
+const DEEPEST: usize = 128;
 
 #[derive(Clone, Copy)]
 enum Field {
@@ -64,7 +66,7 @@ fn newlines(bytes: &[u8]) -> usize {
 }
 
 pub(super) fn read(path: &Path, input: impl Read) -> Result<Report, Error> {
-    let input = BufReader::with_capacity(1 << 16, LineCounter { input, newlines: 0 });
+    let input = super::bounded(LineCounter { input, newlines: 0 }, b'<');
     let mut reader = Reader::from_reader(input);
     let mut parser = Parser {
         report: Report::new(Tool::Pit, path),
@@ -76,7 +78,7 @@ pub(super) fn read(path: &Path, input: impl Read) -> Result<Report, Error> {
     };
     if let Err(problem) = parser.parse(&mut reader) {
         let input = reader.get_ref();
-        let line = input.get_ref().newlines - newlines(input.buffer()) + 1;
+        let line = input.get_ref().get_ref().newlines - newlines(input.buffer()) + 1;
         return Err(Error::malformed(path, line as u64, problem));
     }
     parser.report.tests = parser.tests.iter().map(Test::named).collect();
@@ -112,6 +114,7 @@ impl Parser {
             (1, other) => return Err(format!("PIT's root element is <mutations>, not <{other}>")),
             (2, "mutation") => return self.mutation.start(tag),
             (2, other) => return Err(format!("expected <mutation>, found <{other}>")),
+            (DEEPEST.., _) => return Err(format!("the nesting reaches the limit of {DEEPEST} levels")),
             (_, "sourceFile") => Field::SourceFile,
             (_, "mutatedClass") => Field::Class,
             (_, "mutatedMethod") => Field::Method,

@@ -1,5 +1,6 @@
 use std::collections::HashSet;
 use std::fs;
+use std::io::{self, BufReader, Read};
 
 use serde_json::json;
 use tempfile::TempDir;
@@ -168,4 +169,21 @@ fn stryker_identities_hold_across_machines_and_ids() {
     };
     assert_eq!(ids("/home/a/", "/home/a/src/x.ts", 1), ids(r"C:\b", r"C:\b\src\x.ts", 2));
     assert_ne!(ids("/a", "src/x.ts", 1), ids("/a", "src/y.ts", 1));
+}
+
+#[test]
+fn endless_input_is_refused_at_a_limit() {
+    for (start, filler, limit) in [
+        ("<mutations><mutation>", b'a', "64 MiB"),
+        (r#"{"projectRoot": ""#, b'a', "64 MiB"),
+        ("Mutating p.A\n", b'.', "64 MiB"),
+        (r#"{"config": "#, b'[', "recursion limit"),
+    ] {
+        let endless = BufReader::new(start.as_bytes().chain(io::repeat(filler)));
+        let message = Report::from_reader("report", endless).unwrap_err().to_string();
+        assert!(message.contains(limit), "{message}");
+    }
+    assert!(error(&format!("<mutations><mutation>{}", "<a>".repeat(200))).contains("128 levels"));
+    let judy = json!({"classes": [{"name": "A", "mutantsCount": u32::MAX, "mutantsKilledCount": u32::MAX}]});
+    assert!(error(&judy.to_string()).contains("more than 10000000 mutants"));
 }
