@@ -78,7 +78,10 @@ pub(super) fn matrix(args: MatrixArgs, console: &Console) -> Result<(), Failure>
         ));
     }
     let format = Format::from_extension(&args.output).unwrap_or(Format::Sift);
-    warn(&write_spectrum(&matrix.spectrum, &args.output, format)?, console);
+    warn(
+        &write_spectrum(&matrix.spectrum, &args.output, format)?,
+        console,
+    );
     let (tests, mutants) = (
         matrix.spectrum.test_count(),
         matrix.spectrum.element_count(),

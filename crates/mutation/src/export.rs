@@ -75,7 +75,11 @@ impl Report {
     ///
     /// The schema embeds source text, which `source_of` gives for the files that the report lacks.
     /// Returns the files that were not found; each gets a stand-in with numbered lines.
-    pub fn write_stryker(&self, source_of: impl Fn(&str) -> Option<String>, out: impl Write) -> io::Result<Vec<String>> {
+    pub fn write_stryker(
+        &self,
+        source_of: impl Fn(&str) -> Option<String>,
+        out: impl Write,
+    ) -> io::Result<Vec<String>> {
         let unlisted_files: Vec<String> =
             self.unlisted.iter().map(|u| java_file(&u.class)).collect();
         let mut by_file = BTreeMap::<&str, Vec<(String, Mutant<'_>)>>::new();

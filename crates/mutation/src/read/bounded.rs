@@ -12,7 +12,14 @@ pub(super) struct Bounded<R> {
 
 /// `input`, which fails once more than 64 MiB have passed without `separator`.
 pub(super) fn bounded<R: Read>(input: R, separator: u8) -> BufReader<Bounded<R>> {
-    BufReader::with_capacity(1 << 16, Bounded { input, separator, since_separator: 0 })
+    BufReader::with_capacity(
+        1 << 16,
+        Bounded {
+            input,
+            separator,
+            since_separator: 0,
+        },
+    )
 }
 
 impl<R> Bounded<R> {
@@ -29,7 +36,10 @@ impl<R: Read> Read for Bounded<R> {
             None => self.since_separator + length,
         };
         if self.since_separator > LONGEST_PIECE {
-            let problem = format!("a line or a value is longer than the limit of {} MiB", LONGEST_PIECE >> 20);
+            let problem = format!(
+                "a line or a value is longer than the limit of {} MiB",
+                LONGEST_PIECE >> 20
+            );
             return Err(io::Error::new(io::ErrorKind::InvalidData, problem));
         }
         Ok(length)

@@ -92,7 +92,7 @@ impl Parser {
             buffer.clear();
             match reader
                 .read_event_into(&mut buffer)
-                .map_err(|error| error.to_string())?
+                .map_err(|error| first_cause(&error))?
             {
                 Event::Start(tag) => self.open(&tag)?,
                 Event::End(_) => self.close()?,
@@ -114,7 +114,9 @@ impl Parser {
             (1, other) => return Err(format!("PIT's root element is <mutations>, not <{other}>")),
             (2, "mutation") => return self.mutation.start(tag),
             (2, other) => return Err(format!("expected <mutation>, found <{other}>")),
-            (DEEPEST.., _) => return Err(format!("the nesting reaches the limit of {DEEPEST} levels")),
+            (DEEPEST.., _) => {
+                return Err(format!("the nesting reaches the limit of {DEEPEST} levels"));
+            }
             (_, "sourceFile") => Field::SourceFile,
             (_, "mutatedClass") => Field::Class,
             (_, "mutatedMethod") => Field::Method,
@@ -185,7 +187,7 @@ impl Mutation {
         self.status_name.clear();
         self.detected = None;
         for attribute in tag.attributes().with_checks(false) {
-            let attribute = attribute.map_err(|error| error.to_string())?;
+            let attribute = attribute.map_err(|error| first_cause(&error))?;
             let value = attribute.value.trim_ascii();
             match attribute.key.0 {
                 "status" => value.clone_into(&mut self.status_name),
@@ -251,6 +253,11 @@ impl Mutation {
         });
         Ok(())
     }
+}
+
+/// quick-xml's own message is only a heading for that of its source.
+fn first_cause(error: &dyn std::error::Error) -> String {
+    error.source().map_or_else(|| error.to_string(), first_cause)
 }
 
 /// `detected` decides the verdict, as it does in PIT's own score.

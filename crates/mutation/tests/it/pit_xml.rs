@@ -22,6 +22,8 @@ pub(crate) fn read(text: &str) -> Report {
 
 /// Mutants of one line, with these statuses.
 pub(crate) fn with_statuses(statuses: &[&str]) -> Report {
-    let mutations = (0..).zip(statuses).map(|(index, status)| mutation(status, "f", 5, index, ""));
+    let mutations = (0..)
+        .zip(statuses)
+        .map(|(index, status)| mutation(status, "f", 5, index, ""));
     read(&document(&Vec::from_iter(mutations)))
 }
