@@ -18,7 +18,8 @@ const TIME_LIMIT: Duration = Duration::from_secs(2);
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct CaseArgs {
-    /// Call this function on each case; PROJECT is then a Python module or its file
+    /// Call this function on each case, for 2 seconds at most unless --timeout says otherwise.
+    /// PROJECT is then a Python module or its file, and the reports go into a folder of its name
     function: Option<String>,
 
     /// With FUNCTION, the folder of cases [default: tc_sorting or tc_symbcount]

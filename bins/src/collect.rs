@@ -20,9 +20,9 @@ pub(crate) struct CollectArgs {
     #[arg(value_parser = PossibleValuesParser::new(testsift_collect::frameworks()))]
     framework: Option<String>,
 
-    /// Stop a test after this long and count it as failed: seconds, or 500ms, 2m
-    #[arg(long, value_name = "TIME", default_value = "30", value_parser = parse_time, help_heading = HEADING)]
-    timeout: Duration,
+    /// Stop a test after this long and count it as failed: seconds, or 500ms, 2m [default: 30]
+    #[arg(long, value_name = "TIME", value_parser = parse_time, help_heading = HEADING)]
+    pub(crate) timeout: Option<Duration>,
 
     /// How many tests to run side by side [default: as the framework does]
     #[arg(short, long, value_name = "N", help_heading = HEADING)]
@@ -54,7 +54,7 @@ impl CollectArgs {
         let mut options = Options::new(project);
         options.framework = self.framework.clone();
         options.command = self.command.clone();
-        options.time_limit = self.timeout;
+        options.time_limit = self.timeout.unwrap_or(Options::TIME_LIMIT);
         options.jobs = self.jobs;
         options.shard = self.shard;
         options.reruns = self.reruns;
@@ -75,7 +75,14 @@ pub(crate) fn collect(
 
 /// For commands that adjust the [`CollectArgs::options`] first.
 pub(crate) fn run_tests(options: &Options, console: &Console) -> Result<Collection, Failure> {
-    let collected = testsift_collect::collect(options, console);
+    with_warnings(testsift_collect::collect(options, console), console)
+}
+
+/// Ends the progress bar of a run, and passes on its warnings.
+pub(crate) fn with_warnings(
+    collected: Result<Collection, Error>,
+    console: &Console,
+) -> Result<Collection, Failure> {
     console.clear_progress();
     let collection = collected?;
     for warning in &collection.warnings {
@@ -99,7 +106,8 @@ impl From<Error> for Failure {
             Error::Usage(_) => Exit::Usage,
             Error::NoFramework { .. } | Error::ToolMissing { .. } => Exit::ToolMissing,
             Error::BuildFailed { .. } => Exit::BuildFailed,
-            Error::NoTests { .. } => Exit::NoTests,
+            Error::NoTests { .. } | Error::NoCases { .. } => Exit::NoTests,
+            Error::BadCase { .. } => Exit::BadInput,
             Error::Busy { .. } => Exit::Busy,
             Error::Io { .. } => Exit::Io,
             Error::Interrupted => Exit::Interrupted,

@@ -8,6 +8,7 @@ use testsift_core::Spectrum;
 use testsift_coverage::{Format, Summary, Tally};
 use testsift_report::Table;
 
+use crate::cases::CaseArgs;
 use crate::collect::CollectArgs;
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
@@ -25,7 +26,7 @@ pub(crate) struct Args {
 enum Action {
     /// Run a project's tests and save what each one covers
     #[command(
-        after_help = "Examples:\n  testsift coverage collect\n  testsift coverage collect --shard 1/4 -o shard-1.sift -- pytest -m 'not slow'"
+        after_help = "Examples:\n  testsift coverage collect\n  testsift coverage collect --shard 1/4 -o shard-1.sift -- pytest -m 'not slow'\n  testsift coverage collect tree_sort.py sort --src tc_sorting"
     )]
     Collect(CollectCommand),
     /// Count the tests, files and lines in any coverage file or test report
@@ -48,6 +49,9 @@ struct CollectCommand {
     /// The project's folder
     #[arg(default_value = ".")]
     project: PathBuf,
+
+    #[command(flatten)]
+    cases: CaseArgs,
 
     /// The file to write; a folder for gzoltar and cobertura [default: PROJECT/.testsift/spectrum.sift]
     #[arg(short, long, value_name = "PATH")]
@@ -113,6 +117,13 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<(), Failure> {
 }
 
 fn collect(args: CollectCommand, console: &Console) -> Result<(), Failure> {
+    if let Some(subject) = args.cases.subject(&args.project)? {
+        let output = args.output.map_or_else(|| subject.reports(), Ok)?;
+        let format = args.to.or(Format::from_extension(&output));
+        let spectrum = subject.collect(&args.collect, console)?;
+        let destination = Destination { output, to: format };
+        return destination.write(&spectrum, format.unwrap_or(Format::Cobertura), console);
+    }
     let default = || args.project.join(WorkFolder::NAME).join("spectrum.sift");
     let destination = Destination {
         output: args.output.unwrap_or_else(default),

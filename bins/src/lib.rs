@@ -3,6 +3,7 @@
 //! To embed testsift, use the `testsift-*` library crates instead.
 
 mod campaign;
+mod cases;
 mod collect;
 mod console;
 mod coverage;

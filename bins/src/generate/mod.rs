@@ -1,5 +1,7 @@
 //! `testsift generate`.
 
+mod inputs;
+
 use crate::console::Console;
 use crate::exit::Failure;
 
@@ -13,8 +15,16 @@ pub(crate) struct Args {
 }
 
 #[derive(Debug, clap::Subcommand)]
-enum Command {}
+enum Command {
+    /// Write random lists of integers, for a sorting function
+    Sorting(inputs::SortingArgs),
+    /// Write random texts with their counts, for a symbol counter
+    Symbols(inputs::SymbolsArgs),
+}
 
-pub(crate) fn run(args: Args, _console: &Console) -> Result<(), Failure> {
-    match args.command {}
+pub(crate) fn run(args: Args, console: &Console) -> Result<(), Failure> {
+    match args.command {
+        Command::Sorting(args) => inputs::sorting(&args, console),
+        Command::Symbols(args) => inputs::symbols(&args, console),
+    }
 }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use testsift_core::{Outcome, Progress, Spectrum, Test};
 
+use crate::framework::Framework;
 use crate::scope::{Scope, canonical};
 use crate::selection::Selection;
 use crate::session::Session;
@@ -24,10 +25,22 @@ pub struct Collection {
 
 /// Builds and runs a project's tests, and records what each one covers.
 pub fn collect(options: &Options, progress: &dyn Progress) -> Result<Collection, Error> {
-    let root = canonical(&options.root).map_err(Error::io(&options.root))?;
+    canonical(&options.root).map_err(Error::io(&options.root))?;
     let mut warnings = Vec::new();
     let framework = framework::choose(options, &mut warnings)?;
-    let scope = Scope::new(root, options, |path| framework.is_test_code(path))?;
+    let is_test_code = move |path: &str| framework.is_test_code(path);
+    collect_with(framework, is_test_code, options, progress, warnings)
+}
+
+pub(crate) fn collect_with(
+    framework: &dyn Framework,
+    is_test_code: impl Fn(&str) -> bool + Send + Sync + 'static,
+    options: &Options,
+    progress: &dyn Progress,
+    mut warnings: Vec<String>,
+) -> Result<Collection, Error> {
+    let root = canonical(&options.root).map_err(Error::io(&options.root))?;
+    let scope = Scope::new(root, options, is_test_code)?;
     let work_folder = WorkFolder::lock(scope.root())?;
     let folder = work_folder.path().join(framework.name());
     std::fs::create_dir_all(&folder).map_err(Error::io(&folder))?;

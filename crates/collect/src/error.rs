@@ -55,6 +55,22 @@ pub enum Error {
         /// The project's folder.
         root: PathBuf,
     },
+    /// A folder of cases has none.
+    #[error("{} has no case, which is a `.txt` file; `testsift generate` writes them", folder.display())]
+    NoCases {
+        /// The folder.
+        folder: PathBuf,
+    },
+    /// A case is malformed.
+    #[error("{}:{line}: {problem}", path.display())]
+    BadCase {
+        /// Its file.
+        path: PathBuf,
+        /// The line, from 1.
+        line: usize,
+        /// What is wrong.
+        problem: &'static str,
+    },
     /// Another run holds the project's working folder.
     #[error("another testsift is running the tests of {}: wait for it to end", root.display())]
     Busy {

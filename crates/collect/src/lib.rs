@@ -14,6 +14,7 @@
 //! # Ok::<(), testsift_collect::Error>(())
 //! ```
 
+mod cases;
 mod changes;
 mod driver;
 mod error;
@@ -28,6 +29,7 @@ mod session;
 mod source_tree;
 mod work_folder;
 
+pub use cases::Cases;
 pub use changes::changed_lines;
 pub use driver::{Collection, collect};
 pub use error::Error;

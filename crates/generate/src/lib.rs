@@ -3,6 +3,7 @@
 //! A [`Generator`] answers a [`Request`] (a time budget, a seed and a folder) with a [`Suite`] of
 //! test files. [`EvoSuite`], [`Randoop`] and [`Pynguin`] drive those tools, and [`AnyCommand`] any
 //! other. [`compile_suite`] compiles generated Java tests, without those that do not compile.
+//! [`Inputs`] makes random cases for a sorting function or a symbol counter.
 //!
 //! ```no_run
 //! use std::time::Duration;
@@ -15,10 +16,12 @@
 //! ```
 
 mod drivers;
+mod inputs;
 mod java;
 
 pub use drivers::{
     AnyCommand, EvoSuite, Generator, GeneratorError, Pynguin, Randoop, RandoopDialect, Request,
     Suite,
 };
+pub use inputs::Inputs;
 pub use java::{CompiledSuite, JavaSetup, JavaTest, compile_suite};
