@@ -23,7 +23,12 @@ pub(crate) struct CaseArgs {
     function: Option<String>,
 
     /// With FUNCTION, the folder of cases [default: tc_sorting or tc_symbcount]
-    #[arg(long, value_name = "DIR", requires = "function", conflicts_with = "framework")]
+    #[arg(
+        long,
+        value_name = "DIR",
+        requires = "function",
+        conflicts_with = "framework"
+    )]
     src: Option<PathBuf>,
 }
 
@@ -44,7 +49,9 @@ impl CaseArgs {
         let name = module.file_name().unwrap_or_default().to_string_lossy();
         let module = name.strip_suffix(".py").unwrap_or(&name).to_owned();
         if module.is_empty() {
-            let problem = format!("name a Python module before `{function}`, or put a test command after `--`");
+            let problem = format!(
+                "name a Python module before `{function}`, or put a test command after `--`"
+            );
             return Err(Failure::new(Exit::Usage, problem));
         }
         Ok(Some(Subject {
@@ -60,8 +67,12 @@ impl CaseArgs {
             (Some(folder), ..) => return Ok(folder.clone()),
             (None, true, false) => return Ok(SORTING_FOLDER.into()),
             (None, false, true) => return Ok(SYMBOLS_FOLDER.into()),
-            (None, true, true) => "both tc_sorting and tc_symbcount are here: choose one with --src",
-            (None, false, false) => "name a folder of cases with --src; `testsift generate` writes one",
+            (None, true, true) => {
+                "both tc_sorting and tc_symbcount are here: choose one with --src"
+            }
+            (None, false, false) => {
+                "name a folder of cases with --src; `testsift generate` writes one"
+            }
         };
         Err(Failure::new(Exit::Usage, problem))
     }
@@ -72,20 +83,28 @@ impl Subject {
     pub(crate) fn reports(&self) -> Result<PathBuf, Failure> {
         let folder = PathBuf::from(&self.module);
         if folder.join("__init__.py").exists() {
-            let problem = format!("{} holds the sources: name a folder for the reports with --output", self.module);
+            let problem = format!(
+                "{} holds the sources: name a folder for the reports with --output",
+                self.module
+            );
             return Err(Failure::new(Exit::Usage, problem));
         }
         Ok(folder)
     }
 
-    pub(crate) fn collect(&self, args: &CollectArgs, console: &Console) -> Result<Spectrum, Failure> {
+    pub(crate) fn collect(
+        &self,
+        args: &CollectArgs,
+        console: &Console,
+    ) -> Result<Spectrum, Failure> {
         let mut options = args.options(&self.root);
         options.time_limit = args.timeout.unwrap_or(TIME_LIMIT);
         // The user typed the interpreter's path from here, not from the module's folder.
         if let Some(python) = options.command.first_mut()
             && Path::new(python).components().count() > 1
         {
-            let absolute = std::path::absolute(&*python).map_err(|cause| Failure::io(Path::new(python), cause))?;
+            let absolute = std::path::absolute(&*python)
+                .map_err(|cause| Failure::io(Path::new(python), cause))?;
             *python = absolute.display().to_string();
         }
         Ok(with_warnings(self.cases.collect(&options, console), console)?.spectrum)

@@ -62,7 +62,10 @@ struct Batch {
 }
 
 pub(super) fn sorting(args: &SortingArgs, console: &Console) -> Result<(), Failure> {
-    let inputs = Inputs::Sorting { len: args.len, max: args.max };
+    let inputs = Inputs::Sorting {
+        len: args.len,
+        max: args.max,
+    };
     args.batch.write(inputs, &args.dest, console)
 }
 
@@ -77,11 +80,19 @@ impl Batch {
         (0..self.ntc).into_par_iter().try_for_each(|index| {
             console.advance(1);
             let case = inputs.case(self.seed, index.into());
-            write_file(&folder.join(file_name(index)), |file| writeln!(file, "{case}"))
+            write_file(&folder.join(file_name(index)), |file| {
+                writeln!(file, "{case}")
+            })
         })?;
-        console.note(format_args!("wrote {} case(s) to {}", self.ntc, folder.display()));
+        console.note(format_args!(
+            "wrote {} case(s) to {}",
+            self.ntc,
+            folder.display()
+        ));
 
-        let stale = self.stale(folder).map_err(|cause| Failure::io(folder, cause))?;
+        let stale = self
+            .stale(folder)
+            .map_err(|cause| Failure::io(folder, cause))?;
         let (Some(&first), count) = (stale.iter().min(), stale.len()) else {
             return Ok(());
         };
@@ -106,7 +117,10 @@ impl Batch {
         let mut stale = Vec::new();
         for entry in fs::read_dir(folder)? {
             let name = entry?.file_name().display().to_string();
-            let index = name.trim_matches(|c: char| !c.is_ascii_digit()).parse().ok();
+            let index = name
+                .trim_matches(|c: char| !c.is_ascii_digit())
+                .parse()
+                .ok();
             stale.extend(index.filter(|&index| index >= self.ntc && name == file_name(index)));
         }
         Ok(stale)

@@ -46,7 +46,9 @@ impl Inputs {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         random.set_stream(index);
         match self {
-            Self::Sorting { len, max } => joined((0..len).map(|_| random.random_range(1..=max.get()))),
+            Self::Sorting { len, max } => {
+                joined((0..len).map(|_| random.random_range(1..=max.get())))
+            }
             Self::Symbols => {
                 let counts = SYMBOL_CLASSES.map(|_| random.random_range(0..=MOST_OF_A_CLASS));
                 let mut text = String::new();

@@ -38,7 +38,9 @@ pub(super) fn read(folder: &Path) -> Result<Vec<Case>, Error> {
     for entry in fs::read_dir(folder).map_err(Error::io(folder))? {
         let path = entry.map_err(Error::io(folder))?.path();
         let name = path.file_stem().unwrap_or_default().display().to_string();
-        let is_text = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("txt"));
+        let is_text = path
+            .extension()
+            .is_some_and(|end| end.eq_ignore_ascii_case("txt"));
         if is_text && !name.starts_with('.') && path.is_file() {
             files.push((name, first_line(&path)?, path));
         }
@@ -52,7 +54,11 @@ pub(super) fn read(folder: &Path) -> Result<Vec<Case>, Error> {
             line,
             problem: kind.expectation(),
         })?;
-        cases.push(Case { name, argument, expected });
+        cases.push(Case {
+            name,
+            argument,
+            expected,
+        });
     }
     Ok(cases)
 }
@@ -61,15 +67,30 @@ pub(super) fn read(folder: &Path) -> Result<Vec<Case>, Error> {
 fn first_line(path: &Path) -> Result<(usize, String), Error> {
     let file = File::open(path).map_err(Error::io(path))?;
     let mut bytes = Vec::new();
-    let read = DecodeReaderBytes::new(file).take(LARGEST_FILE + 1).read_to_end(&mut bytes);
-    let refuse = |problem| Error::BadCase { path: path.to_owned(), line: 1, problem };
+    let read = DecodeReaderBytes::new(file)
+        .take(LARGEST_FILE + 1)
+        .read_to_end(&mut bytes);
+    let refuse = |problem| Error::BadCase {
+        path: path.to_owned(),
+        line: 1,
+        problem,
+    };
     if read.map_err(Error::io(path))? as u64 > LARGEST_FILE {
         return Err(refuse("the case is larger than the limit of 64 MiB"));
     }
     let text = String::from_utf8(bytes).map_err(|_| refuse("the case is not UTF-8 text"))?;
     let mut lines = (1..).zip(text.trim_start_matches('\u{feff}').split('\n'));
-    let (number, line) = lines.find(|(_, line)| !line.trim().is_empty()).unwrap_or((1, ""));
-    Ok((number, line.split('\r').find(|part| !part.is_empty()).unwrap_or_default().trim().to_owned()))
+    let (number, line) = lines
+        .find(|(_, line)| !line.trim().is_empty())
+        .unwrap_or((1, ""));
+    Ok((
+        number,
+        line.split('\r')
+            .find(|part| !part.is_empty())
+            .unwrap_or_default()
+            .trim()
+            .to_owned(),
+    ))
 }
 
 impl Kind {
@@ -79,7 +100,11 @@ impl Kind {
             Some(_) if numbers(line).is_none_or(|numbers| numbers == [0; 6]) => 1,
             _ => -1,
         };
-        if lines.map(vote).sum::<i64>() > 0 { Self::Symbols } else { Self::Sorting }
+        if lines.map(vote).sum::<i64>() > 0 {
+            Self::Symbols
+        } else {
+            Self::Sorting
+        }
     }
 
     fn parse(self, line: &str) -> Option<(Argument, Vec<i64>)> {
@@ -92,7 +117,10 @@ impl Kind {
             }
             Self::Symbols => {
                 let (first_comma, _) = line.rmatch_indices(',').nth(4)?;
-                let start = line[..first_comma].trim_end().rfind([' ', '\t']).unwrap_or(0);
+                let start = line[..first_comma]
+                    .trim_end()
+                    .rfind([' ', '\t'])
+                    .unwrap_or(0);
                 let (text, counts) = line.split_at(start);
                 let counts = numbers(counts).filter(|counts| counts.len() == 6)?;
                 Some((Argument::Text(text.trim_end().to_owned()), counts))
@@ -111,7 +139,9 @@ impl Kind {
 }
 
 fn numbers(list: &str) -> Option<Vec<i64>> {
-    let items = list.split_terminator([',', ';', '\t']).skip_while(|item| item.is_empty());
+    let items = list
+        .split_terminator([',', ';', '\t'])
+        .skip_while(|item| item.is_empty());
     items.map(|item| item.trim().parse().ok()).collect()
 }
 
@@ -142,7 +172,11 @@ mod tests {
 
     #[test]
     fn texts_may_be_empty_or_look_like_numbers() {
-        for (line, text) in [(" 0,0,0,0,0,0", ""), ("12 0,0,2,0,0,0", "12"), ("a, b 0, 2, 0, 0, 0, 0", "a, b")] {
+        for (line, text) in [
+            (" 0,0,0,0,0,0", ""),
+            ("12 0,0,2,0,0,0", "12"),
+            ("a, b 0, 2, 0, 0, 0, 0", "a, b"),
+        ] {
             let found = cases(&[("a.txt", line.as_bytes())]).unwrap();
             assert_eq!(found[0].argument, Argument::Text(text.to_owned()));
         }
@@ -152,20 +186,38 @@ mod tests {
 
     #[test]
     fn only_text_files_are_cases_and_they_come_in_natural_order() {
-        let found = cases(&[("c_10.txt", b"1"), ("c_9.txt", b""), ("c.md", b"?"), ("._c.txt", b"?")]);
-        assert_eq!(Vec::from_iter(found.unwrap().into_iter().map(|case| case.name)), ["c_9", "c_10"]);
+        let found = cases(&[
+            ("c_10.txt", b"1"),
+            ("c_9.txt", b""),
+            ("c.md", b"?"),
+            ("._c.txt", b"?"),
+        ]);
+        assert_eq!(
+            Vec::from_iter(found.unwrap().into_iter().map(|case| case.name)),
+            ["c_9", "c_10"]
+        );
     }
 
     #[test]
     fn a_bad_case_is_named_with_its_line() {
-        let message = cases(&[("a.txt", b"1,2"), ("b.txt", b"\n1,two")]).unwrap_err().to_string();
+        let message = cases(&[("a.txt", b"1,2"), ("b.txt", b"\n1,two")])
+            .unwrap_err()
+            .to_string();
         assert!(message.contains("b.txt:2: a sorting case is"), "{message}");
     }
 
     #[test]
     fn a_case_past_the_limit_is_refused() {
         let folder = tempfile::tempdir().unwrap();
-        File::create(folder.path().join("a.txt")).unwrap().set_len(LARGEST_FILE + 1).unwrap();
-        assert!(read(folder.path()).unwrap_err().to_string().contains("64 MiB"));
+        File::create(folder.path().join("a.txt"))
+            .unwrap()
+            .set_len(LARGEST_FILE + 1)
+            .unwrap();
+        assert!(
+            read(folder.path())
+                .unwrap_err()
+                .to_string()
+                .contains("64 MiB")
+        );
     }
 }

@@ -26,17 +26,36 @@ pub struct Cases {
 
 impl Cases {
     /// `module` is imported from the project's folder. Each `*.txt` file in `folder` is a case.
-    pub fn new(module: impl Into<String>, function: impl Into<String>, folder: impl Into<PathBuf>) -> Self {
-        Self { module: module.into(), function: function.into(), folder: folder.into() }
+    pub fn new(
+        module: impl Into<String>,
+        function: impl Into<String>,
+        folder: impl Into<PathBuf>,
+    ) -> Self {
+        Self {
+            module: module.into(),
+            function: function.into(),
+            folder: folder.into(),
+        }
     }
 
     /// Runs the cases as tests named after their files. [`Options::command`] names the interpreter.
     pub fn collect(&self, options: &Options, progress: &dyn Progress) -> Result<Collection, Error> {
         let cases = folder::read(&self.folder)?;
         if cases.is_empty() {
-            return Err(Error::NoCases { folder: self.folder.clone() });
+            return Err(Error::NoCases {
+                folder: self.folder.clone(),
+            });
         }
-        collect_with(&Runner { subject: self, cases }, |_| false, options, progress, Vec::new())
+        collect_with(
+            &Runner {
+                subject: self,
+                cases,
+            },
+            |_| false,
+            options,
+            progress,
+            Vec::new(),
+        )
     }
 }
 
@@ -61,7 +80,9 @@ impl Framework for Runner<'_> {
     fn run(&self, session: &Session<'_>) -> Result<(), Error> {
         let mut cases = Vec::from_iter(&self.cases);
         session.selection().arrange(&mut cases, |case| &case.name);
-        session.progress().begin("Running cases", Some(cases.len() as u64));
+        session
+            .progress()
+            .begin("Running cases", Some(cases.len() as u64));
 
         let jobs = session.requested_jobs().unwrap_or(1);
         let shares = Vec::from_iter(cases.chunks(cases.len().div_ceil(jobs).max(1)));
@@ -71,7 +92,11 @@ impl Framework for Runner<'_> {
             let _ = results[index].set(worker.run(share)?);
             Ok(())
         })?;
-        for run in results.into_iter().filter_map(|share| share.into_inner()).flatten() {
+        for run in results
+            .into_iter()
+            .filter_map(|share| share.into_inner())
+            .flatten()
+        {
             session.record(run);
         }
         Ok(())

@@ -21,10 +21,17 @@ enum Event {
     /// The module or the function does not exist.
     Missing(String),
     /// Files are numbered in the order of these events.
-    File { path: String, lines: Vec<(u32, Option<String>)> },
+    File {
+        path: String,
+        lines: Vec<(u32, Option<String>)>,
+    },
     Ready,
     Hit(usize, u32),
-    Verdict { failure: Option<String>, frames: Vec<(String, u32)>, nanoseconds: u64 },
+    Verdict {
+        failure: Option<String>,
+        frames: Vec<(String, u32)>,
+        nanoseconds: u64,
+    },
 }
 
 pub(super) struct Worker<'a> {
@@ -51,7 +58,11 @@ impl<'a> Worker<'a> {
         };
         let script = session.write("testsift_cases.py", include_str!("testsift_cases.py"))?;
         let command = python.arg(script).env("PYTHONDONTWRITEBYTECODE", "1");
-        Ok(Self { session, subject, command })
+        Ok(Self {
+            session,
+            subject,
+            command,
+        })
     }
 
     pub(super) fn run(&self, cases: &[&Case]) -> Result<Vec<TestRun>, Error> {
@@ -71,7 +82,9 @@ impl<'a> Worker<'a> {
     }
 
     fn start(&self, cases: &[&Case]) -> Result<Process<'a>, Error> {
-        let Cases { module, function, .. } = self.subject;
+        let Cases {
+            module, function, ..
+        } = self.subject;
         let plan = json!({"module": module, "function": function, "cases": cases});
         let mut process = Process {
             session: self.session,
@@ -112,12 +125,20 @@ impl Process<'_> {
                         covered.push(session.line(file, line, None));
                     }
                 }
-                Event::Verdict { failure, frames, nanoseconds } => {
+                Event::Verdict {
+                    failure,
+                    frames,
+                    nanoseconds,
+                } => {
                     if failure.is_none() {
                         test.outcome = Outcome::Passed;
                     }
                     test.failure = failure;
-                    test.frames = Vec::from_iter(frames.iter().filter_map(|(path, line)| session.frame(path, *line)));
+                    test.frames = Vec::from_iter(
+                        frames
+                            .iter()
+                            .filter_map(|(path, line)| session.frame(path, *line)),
+                    );
                     test.duration = Some(Duration::from_nanos(nanoseconds));
                     return Ok((TestRun { test, covered }, Some(self)));
                 }
@@ -131,7 +152,10 @@ impl Process<'_> {
 
     /// `None` when the process has ended or its time is up. Files are taken in on the way.
     fn next_event(&mut self, started: Instant, limit: Duration) -> Result<Option<Event>, Error> {
-        while let Some(line) = self.child.next_line_within(limit.saturating_sub(started.elapsed()))? {
+        while let Some(line) = self
+            .child
+            .next_line_within(limit.saturating_sub(started.elapsed()))?
+        {
             match serde_json::from_str(&line) {
                 Ok(Event::File { path, lines }) => {
                     let file = self.session.measured(path);

@@ -257,7 +257,9 @@ impl Mutation {
 
 /// quick-xml's own message is only a heading for that of its source.
 fn first_cause(error: &dyn std::error::Error) -> String {
-    error.source().map_or_else(|| error.to_string(), first_cause)
+    error
+        .source()
+        .map_or_else(|| error.to_string(), first_cause)
 }
 
 /// `detected` decides the verdict, as it does in PIT's own score.
