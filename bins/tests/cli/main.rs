@@ -9,6 +9,7 @@ mod coverage;
 mod generate_tests;
 mod localize;
 mod mutation;
+mod mutation_run;
 mod page;
 mod prioritize;
 mod program;

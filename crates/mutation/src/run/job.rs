@@ -133,7 +133,13 @@ pub(super) fn existing(
 ) -> Result<PathBuf, RunError> {
     let advice = match path {
         Some(path) if path.is_file() => {
-            return std::path::absolute(&path).map_err(RunError::io(&path));
+            // The tools' launchers find their jars from their own path, and break on a space in it.
+            let absolute = if cfg!(unix) {
+                path.canonicalize()
+            } else {
+                std::path::absolute(&path)
+            };
+            return absolute.map_err(RunError::io(&path));
         }
         Some(path) => format!("there is no {}", path.display()),
         None => format!("say where it is with {option}"),

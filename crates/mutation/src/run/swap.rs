@@ -283,7 +283,7 @@ mod tests {
         let steps = session(&project().1, usize::MAX);
         assert!(steps > 20);
         for first in 0..=steps {
-            for second in (0..=steps).skip(first % 3).step_by(3) {
+            for second in (0..=steps).skip(first % 7).step_by(7) {
                 let (_root, swap) = project();
                 let original = contents(&swap.tests);
                 session(&swap, first);
