@@ -2,12 +2,17 @@
 //!
 //! An answer only splits groups, so only the lines that leave a group are counted again.
 
-use std::ops::{AddAssign, SubAssign};
+use std::iter::Sum;
+use std::ops::{AddAssign, Range, SubAssign};
 
 use rayon::prelude::*;
 use testsift_core::bits::ones;
 use testsift_core::{BitMatrix, ColumnGroups, Spectrum, TestId};
 
+use crate::Error;
+
+/// 4 GiB of bits.
+const MOST_CELLS: u64 = 1 << 35;
 /// Below this many tests per thread, starting threads costs more than it saves.
 pub(crate) const TESTS_PER_THREAD: usize = 4096;
 
@@ -32,27 +37,55 @@ impl SubAssign for Extent {
     }
 }
 
+impl Sum for Extent {
+    fn sum<I: Iterator<Item = Self>>(extents: I) -> Self {
+        let mut total = Self::default();
+        extents.for_each(|extent| total += extent);
+        total
+    }
+}
+
 /// A spectrum as dense bits, with identical lines merged into one column.
 #[derive(Debug)]
 pub(crate) struct Columns {
     pub(crate) matrix: BitMatrix,
+    merged: ColumnGroups,
     extents: Vec<Extent>,
-    /// The mass of a line whose prior is the highest.
+    /// For each test, all that it covers.
+    totals: Vec<Extent>,
+    /// For each line, from 0 to 1.
+    priors: Vec<f64>,
+    /// The mass of a line whose prior is 1.
     pub(crate) full_mass: u32,
 }
 
 impl Columns {
-    /// `prior` has a value from 0 to 1 for each line, or is empty for all ones.
-    pub(crate) fn new(spectrum: &Spectrum, prior: &[f64]) -> Self {
+    pub(crate) fn new(spectrum: &Spectrum, priors: &[f64]) -> Result<Self, Error> {
+        let lines = spectrum.element_count();
+        let full_mass = u32::MAX.checked_div(lines as u32).ok_or(Error::NoLines)?;
         let tests: Vec<TestId> = spectrum.test_ids().collect();
         let merged = ColumnGroups::new(spectrum, &tests, spectrum.element_ids());
-        let full_mass = u32::MAX / spectrum.element_count().max(1) as u32;
-        let mass = |line: usize| prior.get(line).map_or(full_mass, |prior| (prior * f64::from(full_mass)) as u32);
-        let extents = merged.members().iter().map(|lines| Extent {
-            lines: lines.len() as u32,
-            mass: lines.iter().map(|line| mass(line.index())).sum(),
-        });
-        Self { extents: extents.collect(), matrix: merged.matrix(spectrum, &tests), full_mass }
+        let columns = merged.members().len();
+        if tests.len() as u64 * columns as u64 > MOST_CELLS {
+            return Err(Error::TooLarge { tests: tests.len(), columns });
+        }
+
+        let given = |line: usize| priors.get(line).filter(|prior| !prior.is_nan());
+        let priors: Vec<f64> = (0..lines).map(|line| given(line).map_or(1.0, |prior| prior.clamp(0.0, 1.0))).collect();
+        let mut mass_before = vec![0];
+        for (line, prior) in priors.iter().enumerate() {
+            mass_before.push(mass_before[line] + (prior * f64::from(full_mass)).ceil() as u32);
+        }
+        let extent = |run: Range<usize>| Extent { lines: run.len() as u32, mass: mass_before[run.end] - mass_before[run.start] };
+        let extents = merged.members().iter().map(|lines| lines.iter().map(|line| extent(line.index()..line.index() + 1)).sum());
+        Ok(Self {
+            matrix: merged.matrix(spectrum, &tests),
+            extents: extents.collect(),
+            totals: tests.iter().map(|&test| spectrum.row(test).runs().map(extent).sum()).collect(),
+            merged,
+            priors,
+            full_mass,
+        })
     }
 }
 
@@ -70,7 +103,7 @@ pub(crate) struct Cell {
     pub(crate) column: usize,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Partition {
     group_of: Vec<u32>,
     pub(crate) cells: Vec<Cell>,
@@ -79,22 +112,26 @@ pub(crate) struct Partition {
 }
 
 impl Partition {
-    /// All lines in one group.
-    pub(crate) fn new(spectrum: &Spectrum, columns: &Columns) -> Self {
-        let mut whole = Cell::default();
-        columns.extents.iter().for_each(|&extent| whole.extent += extent);
-        let is_uniform = u64::from(whole.extent.mass) == u64::from(whole.extent.lines) * u64::from(columns.full_mass);
-        let cuts = spectrum.test_ids().map(|test| {
-            let mut extent = Extent::default();
-            if is_uniform {
-                extent.lines = spectrum.row(test).len() as u32;
-                extent.mass = extent.lines * columns.full_mass;
-            } else {
-                ones(columns.matrix.row(test.index())).for_each(|column| extent += columns.extents[column]);
-            }
-            Vec::from_iter((extent.lines > 0).then_some(Cut { group: 0, extent }))
-        });
-        Self { group_of: vec![0; columns.extents.len()], cells: vec![whole], cuts: cuts.collect() }
+    /// The groups that `tests` leave.
+    pub(crate) fn new(columns: &Columns, tests: impl IntoIterator<Item = TestId>) -> Self {
+        let whole = Cell { extent: columns.extents.iter().copied().sum(), column: 0 };
+        let cuts = |&extent: &Extent| Vec::from_iter((extent.lines > 0).then_some(Cut { group: 0, extent }));
+        let mut partition = Self {
+            group_of: vec![0; columns.extents.len()],
+            cells: vec![whole],
+            cuts: columns.totals.iter().map(cuts).collect(),
+        };
+        partition.refine(columns, tests);
+        partition
+    }
+
+    /// For each line, the score of its group times its own prior.
+    pub(crate) fn spread(&self, columns: &Columns, by_group: &[f64]) -> Vec<f64> {
+        let mut scores = columns.priors.clone();
+        for (lines, &group) in columns.merged.members().iter().zip(&self.group_of) {
+            lines.iter().for_each(|line| scores[line.index()] *= by_group[group as usize]);
+        }
+        scores
     }
 
     /// Parts the lines that any of `tests` tells apart.

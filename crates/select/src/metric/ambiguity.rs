@@ -6,14 +6,14 @@ use super::{Rater, reach};
 use crate::{Candidate, Evidence};
 
 pub(super) fn fdg<'a>(evidence: &'a Evidence<'a>, alpha: f64) -> Rater<'a> {
-    let scores = evidence.scores();
+    let scores = evidence.weights();
     let split = weighted_split(evidence, scores.clone());
     let cover = reach::weighted_cover(evidence, scores);
     Box::new(move |candidate| alpha * split(candidate) + (1.0 - alpha) * cover(candidate))
 }
 
 pub(super) fn split<'a>(evidence: &'a Evidence<'a>) -> Rater<'a> {
-    Box::new(weighted_split(evidence, evidence.scaled_scores()))
+    Box::new(weighted_split(evidence, evidence.scaled_weights()))
 }
 
 /// One minus the share of other lines that a line, drawn by weight, shares its group with.
@@ -57,7 +57,7 @@ pub(super) fn rapter<'a>(evidence: &'a Evidence<'a>) -> Rater<'a> {
 
 pub(super) fn ddu<'a>(evidence: &'a Evidence<'a>) -> Rater<'a> {
     let mut copies: FxHashMap<&[u64], u32> = FxHashMap::default();
-    for &test in evidence.failing().iter().chain(evidence.passing()) {
+    for test in evidence.judged() {
         *copies.entry(evidence.bits(test)).or_default() += 1;
     }
     let twins: u64 = copies.values().map(|&count| pairs_of(count)).sum();

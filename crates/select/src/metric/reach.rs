@@ -4,7 +4,7 @@ use super::Rater;
 use crate::{Candidate, Evidence, Group};
 
 pub(super) fn cover<'a>(evidence: &'a Evidence<'a>) -> Rater<'a> {
-    Box::new(weighted_cover(evidence, evidence.scaled_scores()))
+    Box::new(weighted_cover(evidence, evidence.scaled_weights()))
 }
 
 pub(super) fn weighted_cover(evidence: &Evidence<'_>, scores: Vec<f64>) -> impl Fn(&Candidate<'_>) -> f64 + use<> {
