@@ -10,6 +10,7 @@ mod exit;
 mod generate;
 mod input;
 mod localize;
+mod lock;
 mod mutation;
 mod output;
 mod prioritize;

@@ -1,5 +1,7 @@
 //! `testsift generate`.
 
+pub(crate) mod suite;
+
 use crate::console::Console;
 use crate::exit::Failure;
 

@@ -23,7 +23,7 @@ pub(crate) fn read_faults(file: &Path, input: &Path) -> Result<Faults, Failure> 
         .map_err(|error| Failure::new(Exit::BadInput, format_args!("{}: {error}", file.display())))
 }
 
-pub(super) fn read_text(file: &Path) -> Result<String, Failure> {
+pub(crate) fn read_text(file: &Path) -> Result<String, Failure> {
     let mut bytes = Vec::new();
     testsift_coverage::open_text(file)
         .and_then(|mut input| input.read_to_end(&mut bytes))

@@ -1,7 +1,7 @@
 //! `testsift localize`: from a project or its coverage to a ranking.
 
 mod data;
-mod evaluation;
+pub(crate) mod evaluation;
 mod network;
 mod subject;
 mod terminal;
@@ -71,7 +71,7 @@ enum Format {
 }
 
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
-enum LevelArg {
+pub(crate) enum LevelArg {
     #[default]
     Line,
     #[value(alias = "method")]

@@ -14,7 +14,7 @@ use crate::console::Console;
 use crate::exit::{Exit, Failure};
 use crate::generate::suite;
 use crate::input::warn;
-use crate::localize::read_faults;
+use crate::localize::evaluation::read_faults;
 use crate::output::{Format, OutputArgs, emit, write_json};
 
 #[derive(Debug, clap::Args)]
@@ -36,7 +36,7 @@ pub(super) struct Args {
 
     /// The metrics: FDG:alpha, Split, Cover, DDU, EntBug, Total, Add, RAPTER, TfD, FLINT, Prox, S3, Random
     #[arg(short, long, short_alias = 'm', visible_alias = "metric", value_name = "METRIC,...")]
-    #[arg(default_value = "FDG:0.5", value_delimiter = ',', num_args = 1..)]
+    #[arg(default_value = "FDG:0.5", value_delimiter = ',')]
     selection: Vec<Selection>,
 
     /// The chance that an answer is wrong; several give a run each

@@ -88,6 +88,15 @@ impl Selection {
         Self::S3,
     ];
 
+    /// The same metric, with this seed if it has one.
+    #[must_use]
+    pub fn seeded(self, seed: u64) -> Self {
+        match self {
+            Self::Random(_) => Self::Random(seed),
+            _ => self,
+        }
+    }
+
     fn name(self) -> &'static str {
         match self {
             Self::Fdg(_) => "FDG",
