@@ -41,7 +41,7 @@ pub(super) struct Python<'a> {
 }
 
 pub(super) fn is_project(options: &Options) -> bool {
-    options.framework.is_some() || testsift_collect::detect(&options.root).contains(&"pytest")
+    matches!(testsift_collect::detect(options), Ok("pytest"))
 }
 
 impl<'a> Python<'a> {
