@@ -51,7 +51,13 @@ impl Manifest {
             Ok(_) => "it was written by a newer testsift".to_owned(),
             Err(cause) => cause.to_string(),
         };
-        Err(Failure::new(Exit::BadInput, format_args!("{}: {problem}; run `testsift generate tests` again", file.display())))
+        Err(Failure::new(
+            Exit::BadInput,
+            format_args!(
+                "{}: {problem}; run `testsift generate tests` again",
+                file.display()
+            ),
+        ))
     }
 }
 
@@ -66,7 +72,11 @@ pub(crate) fn folder(project: &Path, id: &str) -> PathBuf {
 
 /// An id names a folder. Those that start with a dot are for drafts.
 pub(crate) fn parse_id(text: &str) -> Result<String, &'static str> {
-    let is_plain = text.chars().all(|character| character.is_alphanumeric() || "._-".contains(character));
+    let is_plain = text
+        .chars()
+        .all(|character| character.is_alphanumeric() || "._-".contains(character));
     let is_id = is_plain && text.starts_with(char::is_alphanumeric);
-    is_id.then(|| text.to_owned()).ok_or("use letters and digits, with `.`, `_` or `-` between them")
+    is_id
+        .then(|| text.to_owned())
+        .ok_or("use letters and digits, with `.`, `_` or `-` between them")
 }

@@ -43,7 +43,11 @@ enum Axis {
 
 impl PlotArgs {
     pub(super) fn draw(&self, settings: &[Setting<'_>], at: &[usize]) -> Result<(), Failure> {
-        for (file, axis) in [(&self.plot, Axis::Iteration), (&self.plot_noise, Axis::Noise), (&self.plot_alpha, Axis::Alpha)] {
+        for (file, axis) in [
+            (&self.plot, Axis::Iteration),
+            (&self.plot_noise, Axis::Noise),
+            (&self.plot_alpha, Axis::Alpha),
+        ] {
             let Some(file) = file else { continue };
             let lines = match axis {
                 Axis::Iteration => by_iteration(settings),
@@ -57,10 +61,20 @@ impl PlotArgs {
 
 /// Noisy runs are left to their own plot, unless there are no others.
 fn by_iteration<'a>(settings: &'a [Setting<'_>]) -> Lines<'a> {
-    let least = settings.iter().map(|setting| setting.sample().noise).fold(f64::INFINITY, f64::min);
-    let quiet: Vec<&Setting<'_>> = settings.iter().filter(|setting| setting.sample().noise == least).collect();
+    let least = settings
+        .iter()
+        .map(|setting| setting.sample().noise)
+        .fold(f64::INFINITY, f64::min);
+    let quiet: Vec<&Setting<'_>> = settings
+        .iter()
+        .filter(|setting| setting.sample().noise == least)
+        .collect();
     let line = |setting: &&'a Setting<'_>| {
-        let points = setting.curve.iter().enumerate().map(|(iteration, accuracy)| (iteration as f64, accuracy));
+        let points = setting
+            .curve
+            .iter()
+            .enumerate()
+            .map(|(iteration, accuracy)| (iteration as f64, accuracy));
         (Axis::Iteration.label(setting.sample()), points.collect())
     };
     quiet.iter().map(line).collect()
@@ -75,15 +89,31 @@ fn by_parameter<'a>(settings: &'a [Setting<'_>], axis: Axis, at: &[usize]) -> Li
             (Axis::Alpha, _) => continue,
             _ => run.noise,
         };
-        families.entry(axis.label(run)).or_default().push((x, &setting.curve));
+        families
+            .entry(axis.label(run))
+            .or_default()
+            .push((x, &setting.curve));
     }
     let mut lines = Vec::new();
     for (label, mut family) in families.into_iter().filter(|(_, family)| family.len() > 1) {
         family.sort_by(|one, other| one.0.total_cmp(&other.0));
-        let last = family.iter().map(|(_, curve)| curve.len() - 1).max().unwrap_or(0);
-        let usual = USUAL_ITERATIONS.into_iter().filter(|&iteration| iteration < last).chain([last]);
-        for iteration in if at.is_empty() { usual.collect() } else { at.to_vec() } {
-            let points = family.iter().map(|&(x, curve)| (x, &curve[iteration.min(curve.len() - 1)]));
+        let last = family
+            .iter()
+            .map(|(_, curve)| curve.len() - 1)
+            .max()
+            .unwrap_or(0);
+        let usual = USUAL_ITERATIONS
+            .into_iter()
+            .filter(|&iteration| iteration < last)
+            .chain([last]);
+        for iteration in if at.is_empty() {
+            usual.collect()
+        } else {
+            at.to_vec()
+        } {
+            let points = family
+                .iter()
+                .map(|&(x, curve)| (x, &curve[iteration.min(curve.len() - 1)]));
             lines.push((format!("{label}, after {iteration}"), points.collect()));
         }
     }
@@ -94,7 +124,11 @@ impl Axis {
     /// All about a run's setting but what the axis shows.
     fn label(self, run: &Run) -> String {
         let parts = [
-            Some(if self == Self::Alpha { "FDG".to_owned() } else { run.metric.clone() }),
+            Some(if self == Self::Alpha {
+                "FDG".to_owned()
+            } else {
+                run.metric.clone()
+            }),
             Some(run.formula.clone()).filter(|formula| !formula.is_empty()),
             run.time_budget.map(|seconds| format!("{seconds} s")),
             (self != Self::Noise && run.noise > 0.0).then(|| format!("noise {}", run.noise)),
@@ -113,19 +147,39 @@ impl Axis {
 
 fn save(lines: &Lines<'_>, axis: Axis, file: &Path) -> Result<(), Failure> {
     if lines.is_empty() {
-        let option = if axis == Axis::Alpha { "--selection FDG:0.1,FDG:0.9" } else { "--noise 0,0.3" };
-        let problem = format!("{}: the runs have one value to plot; simulate with several, as in {option}", file.display());
+        let option = if axis == Axis::Alpha {
+            "--selection FDG:0.1,FDG:0.9"
+        } else {
+            "--noise 0,0.3"
+        };
+        let problem = format!(
+            "{}: the runs have one value to plot; simulate with several, as in {option}",
+            file.display()
+        );
         return Err(Failure::new(Exit::BadInput, problem));
     }
     let panel = |title: &str, unit: &str, measure: &dyn Fn(&Accuracy) -> f64| {
-        let empty = LinePlot::new(axis.caption(), unit).title(title).include_y(0.0);
+        let empty = LinePlot::new(axis.caption(), unit)
+            .title(title)
+            .include_y(0.0);
         lines.iter().fold(empty, |plot, (name, points)| {
-            plot.series(Series::new(name, points.iter().map(|&(x, accuracy)| (x, measure(accuracy)))).markers())
+            plot.series(
+                Series::new(
+                    name,
+                    points.iter().map(|&(x, accuracy)| (x, measure(accuracy))),
+                )
+                .markers(),
+            )
         })
     };
-    let within = [1, 3, 5, 10].map(|n| panel(&format!("acc@{n}"), "Bugs", &|accuracy| accuracy.within(n)));
-    let panels = within.into_iter().chain([panel("mAP", "Precision", &|accuracy| accuracy.map)]);
+    let within =
+        [1, 3, 5, 10].map(|n| panel(&format!("acc@{n}"), "Bugs", &|accuracy| accuracy.within(n)));
+    let panels = within
+        .into_iter()
+        .chain([panel("mAP", "Precision", &|accuracy| accuracy.map)]);
     let unusable = |error: PlotError| Failure::new(Exit::Usage, error);
-    let image = Figure::grid(panels, 3).render(ImageFormat::from_path(file).map_err(unusable)?).map_err(unusable)?;
+    let image = Figure::grid(panels, 3)
+        .render(ImageFormat::from_path(file).map_err(unusable)?)
+        .map_err(unusable)?;
     write_file(file, |output| output.write_all(&image))
 }

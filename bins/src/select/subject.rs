@@ -65,54 +65,103 @@ impl SubjectArgs {
             Some(folder) => Some((folder.clone(), Manifest::read(&folder)?)),
             None => None,
         };
-        let file = suite.as_ref().map_or(self.path.clone(), |(folder, _)| folder.join(suite::SPECTRUM));
+        let file = suite.as_ref().map_or(self.path.clone(), |(folder, _)| {
+            folder.join(suite::SPECTRUM)
+        });
         let spectrum = read_spectrum(&file, &self.input, console)?;
 
         let file = file.canonicalize().unwrap_or(file);
-        let work_folder = file.ancestors().find(|folder| folder.ends_with(WorkFolder::NAME));
-        let root = self.input.source_root.as_deref().or(work_folder.and_then(Path::parent));
+        let work_folder = file
+            .ancestors()
+            .find(|folder| folder.ends_with(WorkFolder::NAME));
+        let root = self
+            .input
+            .source_root
+            .as_deref()
+            .or(work_folder.and_then(Path::parent));
         Ok(Subject {
             spectrum,
-            name: suite.as_ref().map_or_else(|| name_of(&file), |(_, manifest)| manifest.subject.clone()),
+            name: suite
+                .as_ref()
+                .map_or_else(|| name_of(&file), |(_, manifest)| manifest.subject.clone()),
             root: root.unwrap_or(Path::new(".")).to_owned(),
             suite,
         })
     }
 
     fn suite_folder(&self) -> Result<Option<PathBuf>, Failure> {
-        let around_spectrum = self.path.parent().filter(|_| self.path.ends_with(suite::SPECTRUM));
-        let places = [around_spectrum.unwrap_or(&self.path).to_owned(), suite::folder(&self.path, &self.id)];
-        let found = places.into_iter().find(|folder| folder.join(suite::MANIFEST).is_file());
+        let around_spectrum = self
+            .path
+            .parent()
+            .filter(|_| self.path.ends_with(suite::SPECTRUM));
+        let places = [
+            around_spectrum.unwrap_or(&self.path).to_owned(),
+            suite::folder(&self.path, &self.id),
+        ];
+        let found = places
+            .into_iter()
+            .find(|folder| folder.join(suite::MANIFEST).is_file());
         if found.is_none() && !self.input.is_coverage(&self.path) {
             let (path, id) = (self.path.display(), &self.id);
-            let problem = format!("{path} holds no coverage and no generated suite {id}; run `testsift generate tests` first");
+            let problem = format!(
+                "{path} holds no coverage and no generated suite {id}; run `testsift generate tests` first"
+            );
             return Err(Failure::new(Exit::NoTests, problem));
         }
         Ok(found)
     }
 
     /// `with_passing` says whether the passing tests are known from the start, short of `--initial`.
-    pub(super) fn initial(&self, spectrum: &Spectrum, with_passing: bool) -> Result<Vec<TestId>, Failure> {
+    pub(super) fn initial(
+        &self,
+        spectrum: &Spectrum,
+        with_passing: bool,
+    ) -> Result<Vec<TestId>, Failure> {
         if !self.initial.is_empty() {
-            return self.initial.iter().map(|name| find_test(spectrum, name)).collect();
+            return self
+                .initial
+                .iter()
+                .map(|name| find_test(spectrum, name))
+                .collect();
         }
-        if spectrum.test_count() > 0 && spectrum.tests().iter().all(|test| test.outcome == Outcome::Unknown) {
-            return Err(Failure::new(Exit::BadInput, "the coverage does not say which tests failed; add --outcomes"));
+        if spectrum.test_count() > 0
+            && spectrum
+                .tests()
+                .iter()
+                .all(|test| test.outcome == Outcome::Unknown)
+        {
+            return Err(Failure::new(
+                Exit::BadInput,
+                "the coverage does not say which tests failed; add --outcomes",
+            ));
         }
-        Ok(spectrum.failing().chain(spectrum.passing().filter(|_| with_passing)).collect())
+        Ok(spectrum
+            .failing()
+            .chain(spectrum.passing().filter(|_| with_passing))
+            .collect())
     }
 
-    pub(super) fn session<'a>(&self, spectrum: &'a Spectrum, initial: &[TestId]) -> Result<Session<'a>, Failure> {
+    pub(super) fn session<'a>(
+        &self,
+        spectrum: &'a Spectrum,
+        initial: &[TestId],
+    ) -> Result<Session<'a>, Failure> {
         let mut session = Session::new(spectrum, initial.iter().copied())?;
         session.weigh_by(self.weight);
         Ok(session)
     }
 
     /// Without `--level`, it ranks at the `usual` level if the coverage allows, and else by line.
-    pub(super) fn scoreboard<'a>(&self, spectrum: &'a Spectrum, usual: Level) -> Result<Scoreboard<'a>, Failure> {
+    pub(super) fn scoreboard<'a>(
+        &self,
+        spectrum: &'a Spectrum,
+        usual: Level,
+    ) -> Result<Scoreboard<'a>, Failure> {
         let scoreboard = match self.level {
             Some(level) => Scoreboard::new(spectrum, level.into()),
-            None => Scoreboard::new(spectrum, usual).or_else(|_| Scoreboard::new(spectrum, Level::Line)),
+            None => {
+                Scoreboard::new(spectrum, usual).or_else(|_| Scoreboard::new(spectrum, Level::Line))
+            }
         };
         scoreboard.map_err(|error| Failure::new(Exit::BadInput, error))
     }
@@ -120,8 +169,21 @@ impl SubjectArgs {
 
 /// The name of the file, or of the nearest folder whose name says something: `Lang-1/spectrum.csv`.
 fn name_of(file: &Path) -> String {
-    const GENERIC: [&str; 6] = ["spectrum", "coverage", "matrix", "txt", "sfl", WorkFolder::NAME];
-    let mut names = file.ancestors().filter_map(|path| if path.is_dir() { path.file_name() } else { path.file_prefix() });
+    const GENERIC: [&str; 6] = [
+        "spectrum",
+        "coverage",
+        "matrix",
+        "txt",
+        "sfl",
+        WorkFolder::NAME,
+    ];
+    let mut names = file.ancestors().filter_map(|path| {
+        if path.is_dir() {
+            path.file_name()
+        } else {
+            path.file_prefix()
+        }
+    });
     let name = names.find(|name| !GENERIC.iter().any(|generic| name == generic));
     name.map_or("subject".into(), |name| name.to_string_lossy().into_owned())
 }
@@ -134,19 +196,26 @@ fn find_test(spectrum: &Spectrum, name: &str) -> Result<TestId, Failure> {
     let wanted = name.trim().replace('#', "::");
     let fits = |id: &TestId| {
         let full = spectrum.test(*id).name.replace('#', "::");
-        full.strip_suffix(&wanted).is_some_and(|head| head.is_empty() || head.ends_with([':', '.', '/']))
+        full.strip_suffix(&wanted)
+            .is_some_and(|head| head.is_empty() || head.ends_with([':', '.', '/']))
     };
     let problem = match spectrum.test_ids().filter(fits).collect::<Vec<_>>()[..] {
         [only] => return Ok(only),
         [] => format!("no test is named `{name}`"),
-        [first, ..] => format!("`{name}` fits several tests; give a full name, such as {}", spectrum.test(first).name),
+        [first, ..] => format!(
+            "`{name}` fits several tests; give a full name, such as {}",
+            spectrum.test(first).name
+        ),
     };
     Err(Failure::new(Exit::Usage, problem))
 }
 
 fn parse_formula(name: &str) -> Result<Formula, String> {
     Formula::named(name).ok_or_else(|| {
-        let names: Vec<&str> = Formula::all().iter().map(|formula| formula.name()).collect();
+        let names: Vec<&str> = Formula::all()
+            .iter()
+            .map(|formula| formula.name())
+            .collect();
         format!("choose from {}", names.join(", "))
     })
 }

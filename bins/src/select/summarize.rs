@@ -29,7 +29,13 @@ pub(super) struct Args {
     paths: Vec<PathBuf>,
 
     /// Take only these metrics
-    #[arg(short, long, visible_alias = "metric", value_name = "METRIC,...", value_delimiter = ',')]
+    #[arg(
+        short,
+        long,
+        visible_alias = "metric",
+        value_name = "METRIC,...",
+        value_delimiter = ','
+    )]
     selection: Vec<String>,
 
     /// Take only runs with one of these chances of a wrong answer
@@ -80,21 +86,37 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
     let mut runs = Vec::new();
     for path in &args.paths {
         for file in files_of(path)? {
-            let malformed = |error| Failure::new(Exit::BadInput, format_args!("{}: {error}", file.display()));
+            let malformed =
+                |error| Failure::new(Exit::BadInput, format_args!("{}: {error}", file.display()));
             runs.extend(Run::parse_table(&read_text(&file)?).map_err(malformed)?);
         }
     }
     let read = runs.len();
     runs.retain(|run| args.takes(run));
     if runs.is_empty() {
-        return Err(Failure::new(Exit::BadInput, format_args!("read {read} runs, and none is left to summarize")));
+        return Err(Failure::new(
+            Exit::BadInput,
+            format_args!("read {read} runs, and none is left to summarize"),
+        ));
     }
 
     let settings = args.settings(&runs);
     args.plots.draw(&settings, &args.at)?;
-    let rows = if args.per_fault { args.fault_rows(&settings) } else { args.measure_rows(&settings) };
-    let json: Vec<Map<String, Value>> = rows.into_iter().map(|row| row.into_iter().map(|(title, cell)| (title.to_owned(), cell)).collect()).collect();
-    args.output.show(console, &table(&json, args.output.format), &json)
+    let rows = if args.per_fault {
+        args.fault_rows(&settings)
+    } else {
+        args.measure_rows(&settings)
+    };
+    let json: Vec<Map<String, Value>> = rows
+        .into_iter()
+        .map(|row| {
+            row.into_iter()
+                .map(|(title, cell)| (title.to_owned(), cell))
+                .collect()
+        })
+        .collect();
+    args.output
+        .show(console, &table(&json, args.output.format), &json)
 }
 
 fn files_of(path: &Path) -> Result<Vec<PathBuf>, Failure> {
@@ -105,12 +127,18 @@ fn files_of(path: &Path) -> Result<Vec<PathBuf>, Failure> {
     for entry in WalkDir::new(path).sort_by_file_name() {
         let entry = entry.map_err(|cause| Failure::io(path, cause.into()))?;
         let name = entry.file_name().to_string_lossy();
-        if name.contains(RUNS_MARK) && !name.starts_with('.') && (name.ends_with(".csv") || name.ends_with(".csv.gz")) {
+        if name.contains(RUNS_MARK)
+            && !name.starts_with('.')
+            && (name.ends_with(".csv") || name.ends_with(".csv.gz"))
+        {
             files.push(entry.into_path());
         }
     }
     if files.is_empty() {
-        let problem = format!("{} holds no *{RUNS_MARK}*.csv; `select simulate --faults FILE --results DIR` writes them", path.display());
+        let problem = format!(
+            "{} holds no *{RUNS_MARK}*.csv; `select simulate --faults FILE --results DIR` writes them",
+            path.display()
+        );
         return Err(Failure::new(Exit::BadInput, problem));
     }
     Ok(files)
@@ -120,22 +148,37 @@ type Row = Vec<(&'static str, Value)>;
 
 impl Args {
     fn takes(&self, run: &Run) -> bool {
-        let is_metric = |name: &String| match (name.parse::<Selection>(), run.metric.parse::<Selection>()) {
-            (Ok(wanted), Ok(metric)) => wanted == metric,
-            _ => name.eq_ignore_ascii_case(&run.metric),
-        };
+        let is_metric =
+            |name: &String| match (name.parse::<Selection>(), run.metric.parse::<Selection>()) {
+                (Ok(wanted), Ok(metric)) => wanted == metric,
+                _ => name.eq_ignore_ascii_case(&run.metric),
+            };
         (self.selection.is_empty() || self.selection.iter().any(is_metric))
             && (self.noise.is_empty() || self.noise.contains(&run.noise))
-            && self.time_budget.is_none_or(|seconds| run.time_budget == Some(seconds))
+            && self
+                .time_budget
+                .is_none_or(|seconds| run.time_budget == Some(seconds))
     }
 
     fn settings<'a>(&self, runs: &'a [Run]) -> Vec<Setting<'a>> {
         // The bits of numbers that are not negative sort as the numbers do.
-        let key = |run: &&'a Run| (&run.metric, &run.formula, run.time_budget, run.noise.to_bits());
+        let key = |run: &&'a Run| {
+            (
+                &run.metric,
+                &run.formula,
+                run.time_budget,
+                run.noise.to_bits(),
+            )
+        };
         let mut runs: Vec<&Run> = runs.iter().collect();
         runs.sort_by_key(key);
-        let setting = |runs: &[&'a Run]| Setting { runs: runs.to_vec(), curve: self.curve(runs) };
-        runs.chunk_by(|one, next| key(one) == key(next)).map(setting).collect()
+        let setting = |runs: &[&'a Run]| Setting {
+            runs: runs.to_vec(),
+            curve: self.curve(runs),
+        };
+        runs.chunk_by(|one, next| key(one) == key(next))
+            .map(setting)
+            .collect()
     }
 
     fn curve(&self, runs: &[&Run]) -> Vec<Accuracy> {
@@ -147,7 +190,11 @@ impl Args {
     }
 
     fn iterations(&self, setting: &Setting<'_>) -> Vec<usize> {
-        if self.at.is_empty() { (0..setting.curve.len()).collect() } else { self.at.clone() }
+        if self.at.is_empty() {
+            (0..setting.curve.len()).collect()
+        } else {
+            self.at.clone()
+        }
     }
 
     fn measure_rows(&self, settings: &[Setting<'_>]) -> Vec<Row> {
@@ -155,21 +202,36 @@ impl Args {
         for setting in settings {
             let mut by_project = setting.runs.clone();
             by_project.sort_by_key(|run| &run.project);
-            let projects = by_project.chunk_by(|one, next| one.project == next.project).filter(|_| self.by_project);
+            let projects = by_project
+                .chunk_by(|one, next| one.project == next.project)
+                .filter(|_| self.by_project);
             let parts = projects.map(|runs| (runs[0].project.as_str(), runs));
             for (project, runs) in std::iter::once(("all", &setting.runs[..])).chain(parts) {
                 let curve = self.curve(runs);
                 let row = |iteration: Value, accuracy: &Accuracy| {
                     let mut row = labels(setting.sample());
-                    row.extend([("project", project.into()), ("iteration", iteration), ("runs", runs.len().into())]);
-                    row.extend([("bugs", ((accuracy.bugs * 1e6).round() / 1e6).into()), ("map", accuracy.map.into())]);
-                    let within = CUTOFFS.map(|n| Value::from((accuracy.within(n) * 1e6).round() / 1e6));
+                    row.extend([
+                        ("project", project.into()),
+                        ("iteration", iteration),
+                        ("runs", runs.len().into()),
+                    ]);
+                    row.extend([
+                        ("bugs", ((accuracy.bugs * 1e6).round() / 1e6).into()),
+                        ("map", accuracy.map.into()),
+                    ]);
+                    let within =
+                        CUTOFFS.map(|n| Value::from((accuracy.within(n) * 1e6).round() / 1e6));
                     row.extend(["acc1", "acc3", "acc5", "acc10"].into_iter().zip(within));
                     row
                 };
-                let at = |iteration: usize| row(iteration.into(), &curve[iteration.min(curve.len() - 1)]);
+                let at = |iteration: usize| {
+                    row(iteration.into(), &curve[iteration.min(curve.len() - 1)])
+                };
                 rows.extend(self.iterations(setting).into_iter().map(at));
-                rows.extend(full_accuracy(runs.iter().copied()).map(|accuracy| row("full".into(), &accuracy)));
+                rows.extend(
+                    full_accuracy(runs.iter().copied())
+                        .map(|accuracy| row("full".into(), &accuracy)),
+                );
             }
         }
         rows
@@ -200,7 +262,11 @@ impl Args {
 }
 
 fn labels(run: &Run) -> Row {
-    let formula = if run.formula.is_empty() { "ochiai" } else { &run.formula };
+    let formula = if run.formula.is_empty() {
+        "ochiai"
+    } else {
+        &run.formula
+    };
     vec![
         ("metric", run.metric.as_str().into()),
         ("formula", formula.into()),
@@ -216,7 +282,12 @@ fn table(rows: &[Map<String, Value>], format: Format) -> Table {
         let is_label = ["formula", "time_budget", "noise", "project"].contains(&title.as_str());
         !is_text || !is_label || rows.iter().any(|row| row[*title] != rows[0][*title])
     };
-    let titles: Vec<&String> = rows.iter().take(1).flat_map(Map::keys).filter(is_shown).collect();
+    let titles: Vec<&String> = rows
+        .iter()
+        .take(1)
+        .flat_map(Map::keys)
+        .filter(is_shown)
+        .collect();
     let spell = |title: &str, cell: &Value| match (cell, cell.as_f64()) {
         (Value::String(text), _) => text.clone(),
         (_, Some(map)) if is_text && title == "map" => format!("{map:.3}"),

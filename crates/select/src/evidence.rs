@@ -82,7 +82,12 @@ impl<'a> Evidence<'a> {
         });
         let groups: Vec<Group> = groups.collect();
         let cells = |group: &Group| u64::from(group.lines) * u64::from(group.failed + group.passed);
-        Self { session, covered_cells: groups.iter().map(cells).sum(), groups, prior_per_mass }
+        Self {
+            session,
+            covered_cells: groups.iter().map(cells).sum(),
+            groups,
+            prior_per_mass,
+        }
     }
 
     /// All tests and lines. A metric must not look at the outcomes of the candidates.
@@ -118,7 +123,9 @@ impl<'a> Evidence<'a> {
     pub fn weights(&self) -> Vec<f64> {
         let mut scores = self.scores(self.session.weight);
         let finite = scores.iter().copied().filter(|score| score.is_finite());
-        let (lowest, highest) = finite.fold((0.0_f64, 0.5_f64), |(low, high), score| (low.min(score), high.max(score)));
+        let (lowest, highest) = finite.fold((0.0_f64, 0.5_f64), |(low, high), score| {
+            (low.min(score), high.max(score))
+        });
         for score in &mut scores {
             *score = score.max(lowest).min(2.0 * highest);
         }
@@ -128,12 +135,17 @@ impl<'a> Evidence<'a> {
     /// Any test of the spectrum, judged or not. Panics if there is no such test.
     #[inline]
     pub fn candidate(&self, test: TestId) -> Candidate<'a> {
-        Candidate { test, cuts: &self.session.partition.cuts[test.index()], prior_per_mass: self.prior_per_mass }
+        Candidate {
+            test,
+            cuts: &self.session.partition.cuts[test.index()],
+            prior_per_mass: self.prior_per_mass,
+        }
     }
 
     pub(crate) fn scores(&self, formula: Formula) -> Vec<f64> {
         let (failing, passing) = (self.failing().len() as u32, self.passing().len() as u32);
-        let score = |group: &Group| formula.score(Tally::new(group.failed, group.passed, failing, passing));
+        let score =
+            |group: &Group| formula.score(Tally::new(group.failed, group.passed, failing, passing));
         self.groups.iter().map(score).collect()
     }
 
@@ -160,7 +172,11 @@ fn scaled(mut weights: Vec<f64>) -> Vec<f64> {
     let lowest = weights.iter().copied().fold(f64::INFINITY, f64::min);
     let range = weights.iter().copied().fold(lowest, f64::max) - lowest;
     for weight in &mut weights {
-        *weight = if range > 0.0 { (*weight - lowest) / range } else { 1.0 };
+        *weight = if range > 0.0 {
+            (*weight - lowest) / range
+        } else {
+            1.0
+        };
     }
     weights
 }

@@ -32,7 +32,11 @@ impl Oracle {
     /// Answers with these verdicts, one per test of the spectrum. A question on a test that neither
     /// passes nor fails is spent for nothing.
     pub fn new(verdicts: impl IntoIterator<Item = Outcome>) -> Self {
-        Self { verdicts: verdicts.into_iter().collect(), noise: 0.0, seed: 0 }
+        Self {
+            verdicts: verdicts.into_iter().collect(),
+            noise: 0.0,
+            seed: 0,
+        }
     }
 
     /// Inverts each answer with probability `noise`.
@@ -41,13 +45,25 @@ impl Oracle {
     /// mistakes, and subjects that share a seed meet independent ones.
     #[must_use]
     pub fn with_noise(self, noise: f64, seed: u64) -> Self {
-        Self { noise, seed, ..self }
+        Self {
+            noise,
+            seed,
+            ..self
+        }
     }
 
     /// Answers the session's next pick, if a candidate is left.
-    pub fn answer_next(&self, session: &mut Session<'_>, metric: &(impl Metric + ?Sized)) -> Option<Question> {
+    pub fn answer_next(
+        &self,
+        session: &mut Session<'_>,
+        metric: &(impl Metric + ?Sized),
+    ) -> Option<Question> {
         let pick = session.pick(metric)?;
-        let oracle = self.verdicts.get(pick.test.index()).copied().unwrap_or(Outcome::Unknown);
+        let oracle = self
+            .verdicts
+            .get(pick.test.index())
+            .copied()
+            .unwrap_or(Outcome::Unknown);
         let errs = self.draw(pick.test, session) < self.noise;
         let response = match oracle {
             Outcome::Passed if errs => Outcome::Failed,
@@ -55,13 +71,19 @@ impl Oracle {
             _ => oracle,
         };
         session.answer(pick.test, response).ok()?;
-        Some(Question { test: pick.test, fitness: pick.fitness, oracle, response })
+        Some(Question {
+            test: pick.test,
+            fitness: pick.fitness,
+            oracle,
+            response,
+        })
     }
 
     fn draw(&self, test: TestId, session: &Session<'_>) -> f64 {
         let subject = &session.spectrum().test(session.failing.tests[0]).name;
         let mut random = ChaCha8Rng::seed_from_u64(self.seed);
-        random.set_stream(u64::from(crc32fast::hash(subject.as_bytes())) << 32 | test.index() as u64);
+        random
+            .set_stream(u64::from(crc32fast::hash(subject.as_bytes())) << 32 | test.index() as u64);
         random.random()
     }
 }

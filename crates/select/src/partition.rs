@@ -67,21 +67,37 @@ impl Columns {
         let merged = ColumnGroups::new(spectrum, &tests, spectrum.element_ids());
         let columns = merged.members().len();
         if tests.len() as u64 * columns as u64 > MOST_CELLS {
-            return Err(Error::TooLarge { tests: tests.len(), columns });
+            return Err(Error::TooLarge {
+                tests: tests.len(),
+                columns,
+            });
         }
 
         let given = |line: usize| priors.get(line).filter(|prior| !prior.is_nan());
-        let priors: Vec<f64> = (0..lines).map(|line| given(line).map_or(1.0, |prior| prior.clamp(0.0, 1.0))).collect();
+        let priors: Vec<f64> = (0..lines)
+            .map(|line| given(line).map_or(1.0, |prior| prior.clamp(0.0, 1.0)))
+            .collect();
         let mut mass_before = vec![0];
         for (line, prior) in priors.iter().enumerate() {
             mass_before.push(mass_before[line] + (prior * f64::from(full_mass)).ceil() as u32);
         }
-        let extent = |run: Range<usize>| Extent { lines: run.len() as u32, mass: mass_before[run.end] - mass_before[run.start] };
-        let extents = merged.members().iter().map(|lines| lines.iter().map(|line| extent(line.index()..line.index() + 1)).sum());
+        let extent = |run: Range<usize>| Extent {
+            lines: run.len() as u32,
+            mass: mass_before[run.end] - mass_before[run.start],
+        };
+        let extents = merged.members().iter().map(|lines| {
+            lines
+                .iter()
+                .map(|line| extent(line.index()..line.index() + 1))
+                .sum()
+        });
         Ok(Self {
             matrix: merged.matrix(spectrum, &tests),
             extents: extents.collect(),
-            totals: tests.iter().map(|&test| spectrum.row(test).runs().map(extent).sum()).collect(),
+            totals: tests
+                .iter()
+                .map(|&test| spectrum.row(test).runs().map(extent).sum())
+                .collect(),
             merged,
             priors,
             full_mass,
@@ -114,8 +130,13 @@ pub(crate) struct Partition {
 impl Partition {
     /// The groups that `tests` leave.
     pub(crate) fn new(columns: &Columns, tests: impl IntoIterator<Item = TestId>) -> Self {
-        let whole = Cell { extent: columns.extents.iter().copied().sum(), column: 0 };
-        let cuts = |&extent: &Extent| Vec::from_iter((extent.lines > 0).then_some(Cut { group: 0, extent }));
+        let whole = Cell {
+            extent: columns.extents.iter().copied().sum(),
+            column: 0,
+        };
+        let cuts = |&extent: &Extent| {
+            Vec::from_iter((extent.lines > 0).then_some(Cut { group: 0, extent }))
+        };
         let mut partition = Self {
             group_of: vec![0; columns.extents.len()],
             cells: vec![whole],
@@ -129,7 +150,9 @@ impl Partition {
     pub(crate) fn spread(&self, columns: &Columns, by_group: &[f64]) -> Vec<f64> {
         let mut scores = columns.priors.clone();
         for (lines, &group) in columns.merged.members().iter().zip(&self.group_of) {
-            lines.iter().for_each(|line| scores[line.index()] *= by_group[group as usize]);
+            lines
+                .iter()
+                .for_each(|line| scores[line.index()] *= by_group[group as usize]);
         }
         scores
     }
@@ -141,7 +164,11 @@ impl Partition {
         let mut sizes = vec![0; first_new];
         before.iter().for_each(|&group| sizes[group as usize] += 1);
         for test in tests {
-            split(&mut self.group_of, &mut sizes, columns.matrix.row(test.index()));
+            split(
+                &mut self.group_of,
+                &mut sizes,
+                columns.matrix.row(test.index()),
+            );
         }
         if sizes.len() == first_new {
             return;
@@ -158,13 +185,33 @@ impl Partition {
             }
         }
         let moves = Moves {
-            words: moved.row(0).iter().copied().enumerate().filter(|&(_, word)| word != 0).collect(),
-            destinations: self.group_of.iter().copied().zip(columns.extents.iter().copied()).collect(),
+            words: moved
+                .row(0)
+                .iter()
+                .copied()
+                .enumerate()
+                .filter(|&(_, word)| word != 0)
+                .collect(),
+            destinations: self
+                .group_of
+                .iter()
+                .copied()
+                .zip(columns.extents.iter().copied())
+                .collect(),
             origins: self.cells.iter().map(|cell| before[cell.column]).collect(),
         };
-        let tally = || Tally { extents: vec![Extent::default(); sizes.len()], reached: Vec::new() };
-        let tests = self.cuts.par_iter_mut().enumerate().with_min_len(TESTS_PER_THREAD);
-        tests.for_each_init(tally, |tally, (test, cuts)| moves.apply(columns.matrix.row(test), cuts, tally));
+        let tally = || Tally {
+            extents: vec![Extent::default(); sizes.len()],
+            reached: Vec::new(),
+        };
+        let tests = self
+            .cuts
+            .par_iter_mut()
+            .enumerate()
+            .with_min_len(TESTS_PER_THREAD);
+        tests.for_each_init(tally, |tally, (test, cuts)| {
+            moves.apply(columns.matrix.row(test), cuts, tally)
+        });
     }
 }
 
@@ -211,7 +258,8 @@ impl Moves {
         for &(index, mask) in &self.words {
             let mut bits = row[index] & mask;
             while bits != 0 {
-                let (group, extent) = self.destinations[64 * index + bits.trailing_zeros() as usize];
+                let (group, extent) =
+                    self.destinations[64 * index + bits.trailing_zeros() as usize];
                 if extents[group as usize].lines == 0 {
                     reached.push(group);
                 }
@@ -231,6 +279,9 @@ impl Moves {
             cut.extent -= take(cut.group);
             cut.extent.lines > 0
         });
-        cuts.extend(reached.drain(..).map(|group| Cut { group, extent: take(group) }));
+        cuts.extend(reached.drain(..).map(|group| Cut {
+            group,
+            extent: take(group),
+        }));
     }
 }

@@ -16,10 +16,19 @@ impl<'a> Scoreboard<'a> {
     /// Fails if the spectrum does not say which function or file a line is in.
     pub fn new(spectrum: &'a Spectrum, level: Level) -> Result<Self, testsift_localize::Error> {
         let unscored = Ranking::new(spectrum, vec![0.0; spectrum.element_count()], level)?;
-        let first_lines: Vec<ElementId> = unscored.suspects().map(|suspect| suspect.element).collect();
-        let suspects = spectrum.element_ids().filter_map(|line| unscored.suspect_of(line));
-        let entry_of = suspects.map(|suspect| first_lines.partition_point(|&first| first < suspect.element) as u32).collect();
-        Ok(Self { unscored, first_lines, entry_of })
+        let first_lines: Vec<ElementId> =
+            unscored.suspects().map(|suspect| suspect.element).collect();
+        let suspects = spectrum
+            .element_ids()
+            .filter_map(|line| unscored.suspect_of(line));
+        let entry_of = suspects
+            .map(|suspect| first_lines.partition_point(|&first| first < suspect.element) as u32)
+            .collect();
+        Ok(Self {
+            unscored,
+            first_lines,
+            entry_of,
+        })
     }
 
     /// The number of entries.
@@ -40,7 +49,9 @@ impl<'a> Scoreboard<'a> {
     /// The name of an entry. Panics if there is no such entry.
     pub fn name(&self, entry: usize) -> String {
         let suspect = self.unscored.suspect_of(self.first_line(entry));
-        suspect.map(|suspect| self.unscored.name(suspect)).unwrap_or_default()
+        suspect
+            .map(|suspect| self.unscored.name(suspect))
+            .unwrap_or_default()
     }
 
     /// Ranks the entries, each by the highest of its lines' `scores`.
@@ -49,7 +60,10 @@ impl<'a> Scoreboard<'a> {
         for (&entry, &score) in self.entry_of.iter().zip(scores) {
             best[entry as usize] = score.max(best[entry as usize]);
         }
-        Standings { ranks: Ranks::new(&best), scores: best }
+        Standings {
+            ranks: Ranks::new(&best),
+            scores: best,
+        }
     }
 }
 

@@ -49,7 +49,10 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     /// Starts from the `initial` tests, with the outcomes that the spectrum gives them. Every other
     /// test is a candidate unless it was skipped, and its outcome is not looked at.
-    pub fn new(spectrum: &'a Spectrum, initial: impl IntoIterator<Item = TestId>) -> Result<Self, Error> {
+    pub fn new(
+        spectrum: &'a Spectrum,
+        initial: impl IntoIterator<Item = TestId>,
+    ) -> Result<Self, Error> {
         Self::with_priors(spectrum, initial, &[])
     }
 
@@ -63,9 +66,16 @@ impl<'a> Session<'a> {
         let mut initial: Vec<TestId> = initial.into_iter().collect();
         initial.sort_unstable();
         initial.dedup();
-        let mut is_candidate: Vec<bool> = spectrum.tests().iter().map(|test| test.outcome != Outcome::Skipped).collect();
+        let mut is_candidate: Vec<bool> = spectrum
+            .tests()
+            .iter()
+            .map(|test| test.outcome != Outcome::Skipped)
+            .collect();
         for id in &initial {
-            let test = spectrum.tests().get(id.index()).ok_or(Error::NotCandidate(id.index()))?;
+            let test = spectrum
+                .tests()
+                .get(id.index())
+                .ok_or(Error::NotCandidate(id.index()))?;
             if !test.passed() && !test.failed() {
                 return Err(Error::NoVerdict(test.name.clone()));
             }
@@ -76,7 +86,10 @@ impl<'a> Session<'a> {
         }
 
         let columns = Columns::new(spectrum, priors)?;
-        let none = Judged { tests: Vec::new(), counts: vec![0; columns.matrix.columns()] };
+        let none = Judged {
+            tests: Vec::new(),
+            counts: vec![0; columns.matrix.columns()],
+        };
         let mut session = Self {
             spectrum,
             initial: initial.clone(),
@@ -116,7 +129,9 @@ impl<'a> Session<'a> {
 
     /// The tests that can still be picked.
     pub fn candidates(&self) -> impl Iterator<Item = TestId> + '_ {
-        self.spectrum.test_ids().filter(|test| self.is_candidate[test.index()])
+        self.spectrum
+            .test_ids()
+            .filter(|test| self.is_candidate[test.index()])
     }
 
     /// The candidate that `metric` rates best, if any is left.
@@ -128,13 +143,23 @@ impl<'a> Session<'a> {
         let rate = metric.rater(&evidence);
         let candidates: Vec<TestId> = self.candidates().collect();
         let picks: Vec<Pick> = (candidates.par_iter().with_min_len(TESTS_PER_THREAD))
-            .map(|&test| Pick { test, fitness: rate(&evidence.candidate(test)) })
+            .map(|&test| Pick {
+                test,
+                fitness: rate(&evidence.candidate(test)),
+            })
             .collect();
 
         let sign = if metric.is_minimised() { -1.0 } else { 1.0 };
-        let best = picks.iter().map(|pick| sign * pick.fitness).fold(f64::NEG_INFINITY, f64::max);
+        let best = picks
+            .iter()
+            .map(|pick| sign * pick.fitness)
+            .fold(f64::NEG_INFINITY, f64::max);
         let least = best - TOLERANCE * best.abs().clamp(SMALLEST_SCALE, f64::MAX);
-        picks.iter().find(|pick| sign * pick.fitness >= least).or(picks.first()).copied()
+        picks
+            .iter()
+            .find(|pick| sign * pick.fitness >= least)
+            .or(picks.first())
+            .copied()
     }
 
     /// Takes a verdict on a candidate. Any outcome but passed or failed sets the test aside.

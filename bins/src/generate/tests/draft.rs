@@ -26,8 +26,14 @@ impl Draft {
         let destination = suite::folder(project, id);
         let _lock = Lock::beside(&destination)?;
         let path = destination.with_file_name(format!(".{id}.draft"));
-        let fresh = if_present(fs::remove_dir_all(&path)).and_then(|()| fs::create_dir(&path)).and_then(|()| std::path::absolute(&path));
-        Ok(Self { path: fresh.map_err(|cause| Failure::io(&path, cause))?, destination, _lock })
+        let fresh = if_present(fs::remove_dir_all(&path))
+            .and_then(|()| fs::create_dir(&path))
+            .and_then(|()| std::path::absolute(&path));
+        Ok(Self {
+            path: fresh.map_err(|cause| Failure::io(&path, cause))?,
+            destination,
+            _lock,
+        })
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -43,7 +49,9 @@ impl Draft {
 
     /// Gives the suite's folder.
     pub(super) fn publish(self, manifest: &Manifest) -> Result<PathBuf, Failure> {
-        write_file(&self.path.join(suite::MANIFEST), |output| write_json(output, manifest))?;
+        write_file(&self.path.join(suite::MANIFEST), |output| {
+            write_json(output, manifest)
+        })?;
         let earlier = self.path.with_extension("earlier");
         let _whole_swap = testsift_process::defer_interrupts();
         if_present(fs::remove_dir_all(self.path.join(SCRATCH)))
@@ -57,5 +65,11 @@ impl Draft {
 }
 
 fn if_present(result: io::Result<()>) -> io::Result<()> {
-    result.or_else(|cause| if cause.kind() == ErrorKind::NotFound { Ok(()) } else { Err(cause) })
+    result.or_else(|cause| {
+        if cause.kind() == ErrorKind::NotFound {
+            Ok(())
+        } else {
+            Err(cause)
+        }
+    })
 }

@@ -85,7 +85,11 @@ trait Toolchain {
     fn run_own_tests(&self, options: Options) -> Result<Spectrum, Failure>;
 
     /// Gives the names of the classes or modules that it aimed at, and their tests.
-    fn generate(&mut self, targets: &[Target<'_>], request: &Request) -> Result<(Vec<String>, Suite), Failure>;
+    fn generate(
+        &mut self,
+        targets: &[Target<'_>],
+        request: &Request,
+    ) -> Result<(Vec<String>, Suite), Failure>;
 
     /// Makes the tests ready to run on one version of the project, with working files in `folder`.
     fn prepare(&self, suite: &Suite, root: &Path, folder: &Path) -> Result<Prepared<'_>, Failure>;
@@ -106,27 +110,53 @@ struct Target<'a> {
 }
 
 pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
-    for folder in [Some(&args.path), args.fixed.as_ref()].into_iter().flatten() {
-        folder.read_dir().map_err(|cause| Failure::io(folder, cause))?;
+    for folder in [Some(&args.path), args.fixed.as_ref()]
+        .into_iter()
+        .flatten()
+    {
+        folder
+            .read_dir()
+            .map_err(|cause| Failure::io(folder, cause))?;
     }
     let draft = Draft::begin(&args.path, &args.id)?;
     let options = args.collect.options(&args.path);
     let mut toolchain: Box<dyn Toolchain> = match options.framework.as_deref() {
-        None | Some("maven" | "defects4j") if java::is_project(&args.path) => Box::new(java::Java::new(args, console)?),
-        None | Some("pytest") if python::is_project(&options) => Box::new(python::Python::new(args, console)?),
+        None | Some("maven" | "defects4j") if java::is_project(&args.path) => {
+            Box::new(java::Java::new(args, console)?)
+        }
+        None | Some("pytest") if python::is_project(&options) => {
+            Box::new(python::Python::new(args, console)?)
+        }
         _ => {
             let problem = "is not a Maven project, a Defects4J checkout or a pytest project, for which tests can be generated";
-            return Err(Failure::new(Exit::ToolMissing, format_args!("{} {problem}", args.path.display())));
+            return Err(Failure::new(
+                Exit::ToolMissing,
+                format_args!("{} {problem}", args.path.display()),
+            ));
         }
     };
 
     let own = toolchain.run_own_tests(options.clone())?;
     let targets = targets(&own, args.top)?;
-    console.begin(&format!("Generating tests for {} files in about {} s", targets.len(), args.budget), None);
-    let mut request = Request::new(Duration::from_secs(args.budget.into()), args.seed, draft.path().join(suite::TESTS));
+    console.begin(
+        &format!(
+            "Generating tests for {} files in about {} s",
+            targets.len(),
+            args.budget
+        ),
+        None,
+    );
+    let mut request = Request::new(
+        Duration::from_secs(args.budget.into()),
+        args.seed,
+        draft.path().join(suite::TESTS),
+    );
     request.log = Some(draft.path().join("generator.log"));
     let (targets, generated) = toolchain.generate(&targets, &request)?;
-    generated.failures.iter().for_each(|failure| console.warn(failure));
+    generated
+        .failures
+        .iter()
+        .for_each(|failure| console.warn(failure));
 
     let options_for = |root: &Path| {
         let mut plain = Options::new(root);
@@ -164,7 +194,10 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
 fn targets(own: &Spectrum, top: Option<NonZeroUsize>) -> Result<Vec<Target<'_>>, Failure> {
     let counts = own.counts();
     if counts.failing() == 0 {
-        return Err(Failure::new(Exit::NoFailingTest, "no test fails, so there is nothing to aim new tests at"));
+        return Err(Failure::new(
+            Exit::NoFailingTest,
+            "no test fails, so there is nothing to aim new tests at",
+        ));
     }
     let mut targets: Vec<Target<'_>> = Vec::new();
     let mut positions = std::collections::HashMap::new();
@@ -173,14 +206,20 @@ fn targets(own: &Spectrum, top: Option<NonZeroUsize>) -> Result<Vec<Target<'_>>,
         let line = own.element(suspect.element);
         if let (Some(file), Some(_)) = (line.file, line.function) {
             let position = *positions.entry(file).or_insert_with(|| {
-                targets.push(Target { file, lines: Vec::new() });
+                targets.push(Target {
+                    file,
+                    lines: Vec::new(),
+                });
                 targets.len() - 1
             });
             targets[position].lines.push(line);
         }
     }
     if targets.is_empty() {
-        return Err(Failure::new(Exit::BadInput, "the failing tests run no function of the project, so there is nothing to aim at"));
+        return Err(Failure::new(
+            Exit::BadInput,
+            "the failing tests run no function of the project, so there is nothing to aim at",
+        ));
     }
     targets.truncate(top.map_or(usize::MAX, NonZeroUsize::get));
     Ok(targets)
@@ -188,10 +227,18 @@ fn targets(own: &Spectrum, top: Option<NonZeroUsize>) -> Result<Vec<Target<'_>>,
 
 fn folder_name(path: &Path) -> String {
     let path = path.canonicalize().unwrap_or_default();
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
-fn report(manifest: &Manifest, folder: &Path, args: &Args, console: &Console) -> Result<(), Failure> {
+fn report(
+    manifest: &Manifest,
+    folder: &Path,
+    args: &Args,
+    console: &Console,
+) -> Result<(), Failure> {
     let mut table = Table::new(["Suite", &manifest.id]);
     table.push(["Folder", &folder.display().to_string()]);
     table.push(["Generator", &manifest.generator]);
@@ -201,17 +248,31 @@ fn report(manifest: &Manifest, folder: &Path, args: &Args, console: &Console) ->
         ("Tests kept", Some(manifest.kept)),
         ("Dropped: do not compile", Some(dropped.not_compiling.len())),
         ("Dropped: flaky", Some(dropped.flaky.len())),
-        ("Dropped: cover nothing", Some(dropped.covering_nothing.len())),
-        ("Fail on the fixed version", manifest.revealing.as_ref().map(Vec::len)),
-        ("Broken on the fixed version", args.fixed.as_ref().map(|_| manifest.broken.len())),
+        (
+            "Dropped: cover nothing",
+            Some(dropped.covering_nothing.len()),
+        ),
+        (
+            "Fail on the fixed version",
+            manifest.revealing.as_ref().map(Vec::len),
+        ),
+        (
+            "Broken on the fixed version",
+            args.fixed.as_ref().map(|_| manifest.broken.len()),
+        ),
     ];
     for (title, count) in counts {
-        count.into_iter().for_each(|count| table.push([title.to_owned(), count.to_string()]));
+        count
+            .into_iter()
+            .for_each(|count| table.push([title.to_owned(), count.to_string()]));
     }
     let mut json = json!(manifest);
     json["folder"] = folder.display().to_string().into();
     args.output.show(console, &table, &json)?;
-    console.note(format_args!("to judge the tests that tell the most: testsift select ask {}", folder.display()));
+    console.note(format_args!(
+        "to judge the tests that tell the most: testsift select ask {}",
+        folder.display()
+    ));
     Ok(())
 }
 

@@ -9,7 +9,12 @@ use super::{Dialogue, Question, Reply, Suspect};
 pub(super) struct JsonLines;
 
 impl Dialogue for JsonLines {
-    fn show(&self, suspects: &[Suspect<'_>], question: Option<&Question<'_>>, output: &mut dyn Write) -> io::Result<()> {
+    fn show(
+        &self,
+        suspects: &[Suspect<'_>],
+        question: Option<&Question<'_>>,
+        output: &mut dyn Write,
+    ) -> io::Result<()> {
         let event = match question {
             Some(question) => json!({
                 "event": "question",
@@ -34,6 +39,10 @@ impl Dialogue for JsonLines {
     }
 
     fn complain(&self, problem: &str, output: &mut dyn Write) -> io::Result<()> {
-        writeln!(output, "{}", json!({ "event": "error", "message": problem }))
+        writeln!(
+            output,
+            "{}",
+            json!({ "event": "error", "message": problem })
+        )
     }
 }

@@ -87,7 +87,10 @@ impl Answer {
     }
 
     fn of(outcome: Outcome) -> Self {
-        [Self::Right, Self::Wrong].into_iter().find(|answer| answer.outcome() == outcome).unwrap_or(Self::Skip)
+        [Self::Right, Self::Wrong]
+            .into_iter()
+            .find(|answer| answer.outcome() == outcome)
+            .unwrap_or(Self::Skip)
     }
 }
 
@@ -100,14 +103,21 @@ enum Reply {
 
 impl Reply {
     fn parse(word: &str) -> Option<Self> {
-        Some(match word.trim().trim_start_matches('\u{feff}').to_lowercase().as_str() {
-            "r" | "right" | "y" | "yes" | "pass" => Self::Answer(Answer::Right),
-            "w" | "wrong" | "n" | "no" | "fail" => Self::Answer(Answer::Wrong),
-            "s" | "skip" => Self::Answer(Answer::Skip),
-            "u" | "undo" => Self::Undo,
-            "q" | "quit" => Self::Quit,
-            _ => return None,
-        })
+        Some(
+            match word
+                .trim()
+                .trim_start_matches('\u{feff}')
+                .to_lowercase()
+                .as_str()
+            {
+                "r" | "right" | "y" | "yes" | "pass" => Self::Answer(Answer::Right),
+                "w" | "wrong" | "n" | "no" | "fail" => Self::Answer(Answer::Wrong),
+                "s" | "skip" => Self::Answer(Answer::Skip),
+                "u" | "undo" => Self::Undo,
+                "q" | "quit" => Self::Quit,
+                _ => return None,
+            },
+        )
     }
 }
 
@@ -136,7 +146,12 @@ struct Question<'a> {
 /// How a sitting is put into words, for a person or for a script.
 trait Dialogue {
     /// `question` is absent at the end.
-    fn show(&self, suspects: &[Suspect<'_>], question: Option<&Question<'_>>, output: &mut dyn Write) -> io::Result<()>;
+    fn show(
+        &self,
+        suspects: &[Suspect<'_>],
+        question: Option<&Question<'_>>,
+        output: &mut dyn Write,
+    ) -> io::Result<()>;
     fn parse(&self, line: &str) -> Option<Reply>;
     fn complain(&self, problem: &str, output: &mut dyn Write) -> io::Result<()>;
 }
@@ -152,46 +167,87 @@ struct Sitting<'a> {
 pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
     let subject = args.subject.load(console)?;
     let spectrum = &subject.spectrum;
-    let has_open_tests = spectrum.tests().iter().any(|test| test.outcome == Outcome::Unknown);
-    let mut session = args.subject.session(spectrum, &args.subject.initial(spectrum, has_open_tests)?)?;
+    let has_open_tests = spectrum
+        .tests()
+        .iter()
+        .any(|test| test.outcome == Outcome::Unknown);
+    let mut session = args
+        .subject
+        .session(spectrum, &args.subject.initial(spectrum, has_open_tests)?)?;
     if session.candidates().next().is_none() {
-        return Err(Failure::new(Exit::NoTests, "there is no test to ask about; `testsift generate tests` writes some"));
+        return Err(Failure::new(
+            Exit::NoTests,
+            "there is no test to ask about; `testsift generate tests` writes some",
+        ));
     }
     let scoreboard = args.subject.scoreboard(spectrum, Level::Line)?;
     let file = SessionFile::lock(args.session.as_deref(), &subject.root, &session)?;
     if args.restart {
         file.save(&session)?;
     } else if file.restore(&mut session)? {
-        console.note(format_args!("resuming at question {}; --restart forgets the answers", session.answers().len() + 1));
+        console.note(format_args!(
+            "resuming at question {}; --restart forgets the answers",
+            session.answers().len() + 1
+        ));
     }
 
     let dialogue: &dyn Dialogue = match args.format {
         Format::Table => &Terminal,
         Format::Json => &JsonLines,
     };
-    let mut sitting = Sitting { args, session, scoreboard, sources: SourceTree::new(&subject.root), dialogue };
-    sitting.hold(&file, &mut io::stdin().lock(), &mut AutoStream::auto(io::stdout().lock()))?;
+    let mut sitting = Sitting {
+        args,
+        session,
+        scoreboard,
+        sources: SourceTree::new(&subject.root),
+        dialogue,
+    };
+    sitting.hold(
+        &file,
+        &mut io::stdin().lock(),
+        &mut AutoStream::auto(io::stdout().lock()),
+    )?;
     if !sitting.session.answers().is_empty() {
-        console.note(format_args!("the answers are kept in {}; the same command resumes", file.path().display()));
+        console.note(format_args!(
+            "the answers are kept in {}; the same command resumes",
+            file.path().display()
+        ));
     }
     Ok(())
 }
 
 impl<'a> Sitting<'a> {
-    fn hold(&mut self, file: &SessionFile, input: &mut dyn BufRead, output: &mut dyn Write) -> Result<(), Failure> {
+    fn hold(
+        &mut self,
+        file: &SessionFile,
+        input: &mut dyn BufRead,
+        output: &mut dyn Write,
+    ) -> Result<(), Failure> {
         let unusable = |cause| Failure::io(Path::new("standard input or output"), cause);
         let mut previous = None;
         loop {
-            let standings = self.scoreboard.standings(&self.session.scores(self.args.subject.formula));
+            let standings = self
+                .scoreboard
+                .standings(&self.session.scores(self.args.subject.formula));
             let suspects = self.suspects(&standings, previous.as_ref());
             let Some(pick) = self.pick() else {
-                return self.dialogue.show(&suspects, None, output).map_err(unusable);
+                return self
+                    .dialogue
+                    .show(&suspects, None, output)
+                    .map_err(unusable);
             };
-            self.dialogue.show(&suspects, Some(&self.question(pick)), output).map_err(unusable)?;
+            self.dialogue
+                .show(&suspects, Some(&self.question(pick)), output)
+                .map_err(unusable)?;
             match self.hear(input, output).map_err(unusable)? {
                 Reply::Answer(answer) => self.session.answer(pick.test, answer.outcome())?,
                 Reply::Undo => drop(self.session.undo()),
-                Reply::Quit => return self.dialogue.show(&self.suspects(&standings, None), None, output).map_err(unusable),
+                Reply::Quit => {
+                    return self
+                        .dialogue
+                        .show(&self.suspects(&standings, None), None, output)
+                        .map_err(unusable);
+                }
             }
             file.save(&self.session)?;
             previous = Some(standings);
@@ -199,14 +255,29 @@ impl<'a> Sitting<'a> {
     }
 
     fn pick(&self) -> Option<Pick> {
-        let judged = self.session.answers().iter().filter(|(_, verdict)| *verdict != Outcome::Skipped).count();
+        let judged = self
+            .session
+            .answers()
+            .iter()
+            .filter(|(_, verdict)| *verdict != Outcome::Skipped)
+            .count();
         let is_spent = self.args.budget.is_some_and(|budget| judged >= budget);
-        if is_spent { None } else { self.session.pick(&self.args.selection.seeded(self.args.seed)) }
+        if is_spent {
+            None
+        } else {
+            self.session
+                .pick(&self.args.selection.seeded(self.args.seed))
+        }
     }
 
     fn question(&self, pick: Pick) -> Question<'a> {
         let test = self.session.spectrum().test(pick.test);
-        Question { number: self.session.answers().len() + 1, test, fitness: pick.fitness, source: source::of(test, &self.sources) }
+        Question {
+            number: self.session.answers().len() + 1,
+            test,
+            fitness: pick.fitness,
+            source: source::of(test, &self.sources),
+        }
     }
 
     /// Reads until there is a reply that can be acted on. The end of the input quits.
@@ -218,7 +289,9 @@ impl<'a> Sitting<'a> {
                 return Ok(Reply::Quit);
             }
             let problem = match self.dialogue.parse(&String::from_utf8_lossy(&line)) {
-                Some(Reply::Undo) if self.session.answers().is_empty() => "there is no answer to undo",
+                Some(Reply::Undo) if self.session.answers().is_empty() => {
+                    "there is no answer to undo"
+                }
                 Some(reply) => return Ok(reply),
                 None => "answer right, wrong, skip, undo or quit",
             };
@@ -227,12 +300,28 @@ impl<'a> Sitting<'a> {
     }
 
     fn suspects(&self, standings: &Standings, previous: Option<&Standings>) -> Vec<Suspect<'a>> {
-        let count = if self.args.top == 0 { usize::MAX } else { self.args.top };
+        let count = if self.args.top == 0 {
+            usize::MAX
+        } else {
+            self.args.top
+        };
         let suspect = |entry: usize| {
-            let element = self.session.spectrum().element(self.scoreboard.first_line(entry));
+            let element = self
+                .session
+                .spectrum()
+                .element(self.scoreboard.first_line(entry));
             let name = self.scoreboard.name(entry);
             let is_line = name == element.to_string();
-            let code = || Some(self.sources.text(element.file?)?.lines().nth(element.line? as usize - 1)?.trim().to_owned());
+            let code = || {
+                Some(
+                    self.sources
+                        .text(element.file?)?
+                        .lines()
+                        .nth(element.line? as usize - 1)?
+                        .trim()
+                        .to_owned(),
+                )
+            };
             Suspect {
                 rank: standings.rank(entry),
                 previous_rank: previous.map(|previous| previous.rank(entry)),

@@ -38,14 +38,22 @@ pub(super) struct SessionFile {
 
 impl SessionFile {
     /// By default the file is named after the coverage, so new tests begin a new session.
-    pub(super) fn lock(given: Option<&Path>, root: &Path, session: &Session<'_>) -> Result<Self, Failure> {
+    pub(super) fn lock(
+        given: Option<&Path>,
+        root: &Path,
+        session: &Session<'_>,
+    ) -> Result<Self, Failure> {
         let fingerprint = fingerprint(session);
         let path = match given {
             Some(path) => path.to_owned(),
             None => WorkFolder::create(root)?.join(format!("select/{fingerprint}.json")),
         };
         let _lock = Lock::beside(&path)?;
-        Ok(Self { path, fingerprint, _lock })
+        Ok(Self {
+            path,
+            fingerprint,
+            _lock,
+        })
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -60,28 +68,42 @@ impl SessionFile {
         };
         let refuse = |problem: &dyn std::fmt::Display| {
             let advice = "name another file with --session, or overwrite it with --restart";
-            Failure::new(Exit::BadInput, format_args!("{}: {problem}; {advice}", self.path.display()))
+            Failure::new(
+                Exit::BadInput,
+                format_args!("{}: {problem}; {advice}", self.path.display()),
+            )
         };
         let saved: Saved = serde_json::from_slice(&bytes).map_err(|cause| refuse(&cause))?;
         if saved.version != VERSION {
             return Err(refuse(&"it was written by a newer testsift"));
         }
         if saved.fingerprint != self.fingerprint {
-            return Err(refuse(&"its answers are about other coverage or other initial tests"));
+            return Err(refuse(
+                &"its answers are about other coverage or other initial tests",
+            ));
         }
         for answer in &saved.answers {
-            session.answer(TestId::new(answer.row), answer.answer.outcome()).map_err(|cause| refuse(&cause))?;
+            session
+                .answer(TestId::new(answer.row), answer.answer.outcome())
+                .map_err(|cause| refuse(&cause))?;
         }
         Ok(!saved.answers.is_empty())
     }
 
     pub(super) fn save(&self, session: &Session<'_>) -> Result<(), Failure> {
-        let answers = session.answers().iter().map(|&(test, verdict)| SavedAnswer {
-            row: test.index(),
-            test: session.spectrum().test(test).name.clone(),
-            answer: Answer::of(verdict),
-        });
-        let saved = Saved { version: VERSION, fingerprint: self.fingerprint.clone(), answers: answers.collect() };
+        let answers = session
+            .answers()
+            .iter()
+            .map(|&(test, verdict)| SavedAnswer {
+                row: test.index(),
+                test: session.spectrum().test(test).name.clone(),
+                answer: Answer::of(verdict),
+            });
+        let saved = Saved {
+            version: VERSION,
+            fingerprint: self.fingerprint.clone(),
+            answers: answers.collect(),
+        };
         write_file(&self.path, |output| write_json(output, &saved))
     }
 }
@@ -93,9 +115,15 @@ fn fingerprint(session: &Session<'_>) -> String {
     let number = |value: usize| (value as u32).to_le_bytes();
     for test in spectrum.test_ids() {
         hasher.update(spectrum.test(test).name.as_bytes());
-        let ends = spectrum.row(test).runs().flat_map(|run| [run.start, run.end]);
+        let ends = spectrum
+            .row(test)
+            .runs()
+            .flat_map(|run| [run.start, run.end]);
         hasher.update(ends.map(number).collect::<Vec<_>>().as_flattened());
     }
-    session.initial().iter().for_each(|test| hasher.update(&number(test.index())));
+    session
+        .initial()
+        .iter()
+        .for_each(|test| hasher.update(&number(test.index())));
     format!("{:08x}", hasher.finalize())
 }

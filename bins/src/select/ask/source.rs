@@ -6,7 +6,11 @@ use testsift_core::Test;
 const MOST_LINES: usize = 200;
 
 pub(super) fn of(test: &Test, sources: &SourceTree) -> Option<String> {
-    let (owner, name) = test.name.split('[').next()?.rsplit_once(['#', ':'])
+    let (owner, name) = test
+        .name
+        .split('[')
+        .next()?
+        .rsplit_once(['#', ':'])
         .unwrap_or(("", &test.name));
     // `tests/test_cart.py::TestCart` or `shop.CartTest$Empty`.
     let owner = owner.split([':', '$']).next()?;
@@ -20,9 +24,16 @@ fn excerpt(text: &str, line: Option<u32>, name: &str) -> Option<String> {
     let lines: Vec<&str> = text.lines().collect();
     let is_annotation = |line: &&&str| line.trim_start().starts_with(['@', '#']);
     let declaration = format!(" {name}(");
-    let given = line.map(|line| line.saturating_sub(1) as usize).filter(|&index| index < lines.len());
+    let given = line
+        .map(|line| line.saturating_sub(1) as usize)
+        .filter(|&index| index < lines.len());
     let start = given.or_else(|| lines.iter().position(|line| line.contains(&declaration)))?;
-    let first = start - lines[..start].iter().rev().take_while(is_annotation).count();
+    let first = start
+        - lines[..start]
+            .iter()
+            .rev()
+            .take_while(is_annotation)
+            .count();
     let head = start + lines[start..].iter().take_while(is_annotation).count();
 
     let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
@@ -36,6 +47,9 @@ fn excerpt(text: &str, line: Option<u32>, name: &str) -> Option<String> {
         }
         end += 1;
     }
-    let shown: Vec<&str> = lines[first..end].iter().map(|line| line[indent(line).min(depth)..].trim_end()).collect();
+    let shown: Vec<&str> = lines[first..end]
+        .iter()
+        .map(|line| line[indent(line).min(depth)..].trim_end())
+        .collect();
     Some(shown.join("\n").trim_end().to_owned())
 }

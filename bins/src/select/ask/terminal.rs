@@ -16,24 +16,48 @@ const WIDEST_CODE: usize = 60;
 pub(super) struct Terminal;
 
 impl Dialogue for Terminal {
-    fn show(&self, suspects: &[Suspect<'_>], question: Option<&Question<'_>>, output: &mut dyn Write) -> io::Result<()> {
+    fn show(
+        &self,
+        suspects: &[Suspect<'_>],
+        question: Option<&Question<'_>>,
+        output: &mut dyn Write,
+    ) -> io::Result<()> {
         let mut table = Table::new(["Rank", "Moved", "Score", "Suspect", ""]);
         for suspect in suspects {
-            let code = suspect.code.iter().flat_map(|code| code.chars()).take(WIDEST_CODE).collect();
-            table.push([suspect.rank.to_string(), movement(suspect), format!("{:.3}", suspect.score), suspect.name.clone(), code]);
+            let code = suspect
+                .code
+                .iter()
+                .flat_map(|code| code.chars())
+                .take(WIDEST_CODE)
+                .collect();
+            table.push([
+                suspect.rank.to_string(),
+                movement(suspect),
+                format!("{:.3}", suspect.score),
+                suspect.name.clone(),
+                code,
+            ]);
         }
         write!(output, "\n{table}")?;
         let Some(question) = question else {
             return Ok(());
         };
-        writeln!(output, "\n{BOLD}Question {}: {}{BOLD:#}", question.number, terminal_text(&question.test.name))?;
+        writeln!(
+            output,
+            "\n{BOLD}Question {}: {}{BOLD:#}",
+            question.number,
+            terminal_text(&question.test.name)
+        )?;
         match &question.source {
             Some(source) => {
                 for line in terminal_text(source).lines() {
                     writeln!(output, "    {CODE}{line}{CODE:#}")?;
                 }
             }
-            None => writeln!(output, "    (its source was not found; --source-root names the project)")?,
+            None => writeln!(
+                output,
+                "    (its source was not found; --source-root names the project)"
+            )?,
         }
         write!(output, "{PROMPT}")
     }

@@ -13,10 +13,17 @@ use crate::exit::Failure;
 use crate::output::write_file;
 use crate::select::summarize::RUNS_MARK;
 
-pub(super) fn write(experiment: &Experiment<'_>, runs: &[Run], folder: &Path) -> Result<(), Failure> {
+pub(super) fn write(
+    experiment: &Experiment<'_>,
+    runs: &[Run],
+    folder: &Path,
+) -> Result<(), Failure> {
     let file = |kind: &str| {
         let name = format!("{}{kind}.csv", experiment.subject.name);
-        folder.join(name.replace(|character: char| !character.is_alphanumeric() && !"._-".contains(character), "_"))
+        folder.join(name.replace(
+            |character: char| !character.is_alphanumeric() && !"._-".contains(character),
+            "_",
+        ))
     };
     let save = |kind: &str, table: Table| write_file(&file(kind), |output| table.write_csv(output));
     save("-summary", experiment.summary_table())?;
@@ -43,16 +50,27 @@ impl Experiment<'_> {
             (!formula.is_empty()).then_some(formula),
             (run.noise > 0.0).then(|| format!("noise_{}", run.noise)),
             (is_random && self.args.seed != 0).then(|| format!("seed_{}", self.args.seed)),
-            self.subject.suite.as_ref().map(|(_, manifest)| format!("suite_{}", manifest.id)),
-            self.args.each_failing.then(|| format!("start_{}", run.initial[0].index())),
+            self.subject
+                .suite
+                .as_ref()
+                .map(|(_, manifest)| format!("suite_{}", manifest.id)),
+            self.args
+                .each_failing
+                .then(|| format!("start_{}", run.initial[0].index())),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join("_")
     }
 
     /// Empty for Ochiai.
     fn formula_label(&self) -> String {
-        let (formula, weight) = (self.args.subject.formula.name(), self.args.subject.weight.name());
-        match (formula == Formula::OCHIAI.name(), weight == Formula::OCHIAI.name()) {
+        let (formula, weight) = (
+            self.args.subject.formula.name(),
+            self.args.subject.weight.name(),
+        );
+        match (
+            formula == Formula::OCHIAI.name(),
+            weight == Formula::OCHIAI.name(),
+        ) {
             (true, true) => String::new(),
             (false, true) => formula.to_owned(),
             (_, false) => format!("{formula} weight {weight}"),
@@ -70,17 +88,33 @@ impl Experiment<'_> {
     /// The initial tests and then the candidates, each with its origin.
     fn origins(&self) -> impl Iterator<Item = (&str, TestId)> {
         let spectrum = &self.subject.spectrum;
-        let mut is_candidate: Vec<bool> = self.verdicts.iter().map(|&verdict| verdict != Outcome::Skipped).collect();
-        self.initial.iter().for_each(|test| is_candidate[test.index()] = false);
-        let candidates = spectrum.test_ids().filter(move |test| is_candidate[test.index()]);
-        (self.initial.iter().map(|&test| ("initial_test", test)))
-            .chain(candidates.map(|test| (spectrum.test(test).file.as_deref().unwrap_or("candidate"), test)))
+        let mut is_candidate: Vec<bool> = self
+            .verdicts
+            .iter()
+            .map(|&verdict| verdict != Outcome::Skipped)
+            .collect();
+        self.initial
+            .iter()
+            .for_each(|test| is_candidate[test.index()] = false);
+        let candidates = spectrum
+            .test_ids()
+            .filter(move |test| is_candidate[test.index()]);
+        (self.initial.iter().map(|&test| ("initial_test", test))).chain(candidates.map(|test| {
+            (
+                spectrum.test(test).file.as_deref().unwrap_or("candidate"),
+                test,
+            )
+        }))
     }
 
     fn oracle_table(&self) -> Table {
         let mut table = Table::new(["origin", "name", "value"]);
         for (origin, test) in self.origins() {
-            table.push([origin, self.test_name(test), code(self.verdicts[test.index()])]);
+            table.push([
+                origin,
+                self.test_name(test),
+                code(self.verdicts[test.index()]),
+            ]);
         }
         table
     }
@@ -89,14 +123,29 @@ impl Experiment<'_> {
     fn write_matrix(&self, output: &mut dyn Write) -> io::Result<()> {
         let spectrum = &self.subject.spectrum;
         let mut writer = csv::Writer::from_writer(output);
-        let lines = spectrum.elements().map(|line| spreadsheet_text(&line.to_string()).into_owned());
-        writer.write_record(["origin", "name"].map(str::to_owned).into_iter().chain(lines))?;
+        let lines = spectrum
+            .elements()
+            .map(|line| spreadsheet_text(&line.to_string()).into_owned());
+        writer.write_record(
+            ["origin", "name"]
+                .map(str::to_owned)
+                .into_iter()
+                .chain(lines),
+        )?;
         let mut cells = vec!["0"; spectrum.element_count()];
         for (origin, test) in self.origins() {
             cells.fill("0");
-            spectrum.row(test).runs().for_each(|run| cells[run].fill("1"));
+            spectrum
+                .row(test)
+                .runs()
+                .for_each(|run| cells[run].fill("1"));
             let labels = [origin, self.test_name(test)].map(spreadsheet_text);
-            writer.write_record(labels.iter().map(AsRef::as_ref).chain(cells.iter().copied()))?;
+            writer.write_record(
+                labels
+                    .iter()
+                    .map(AsRef::as_ref)
+                    .chain(cells.iter().copied()),
+            )?;
         }
         writer.flush()
     }
@@ -105,18 +154,41 @@ impl Experiment<'_> {
         let mut table = Table::new(["iteration", "test", "fitness", "oracle", "response"]);
         for (question, iteration) in run.questions.iter().zip(1_usize..) {
             let (name, fitness) = (self.test_name(question.test), question.fitness.to_string());
-            table.push([&iteration.to_string(), name, &fitness, code(question.oracle), code(question.response)]);
+            table.push([
+                &iteration.to_string(),
+                name,
+                &fitness,
+                code(question.oracle),
+                code(question.response),
+            ]);
         }
         table
     }
 
     fn ranks_table(&self, run: &Run) -> Table {
-        let titles = (0..run.standings.len()).flat_map(|iteration| [format!("rank-{iteration}"), format!("score-{iteration}")]);
-        let mut table = Table::new(["method", "is_buggy"].map(str::to_owned).into_iter().chain(titles));
+        let titles = (0..run.standings.len())
+            .flat_map(|iteration| [format!("rank-{iteration}"), format!("score-{iteration}")]);
+        let mut table = Table::new(
+            ["method", "is_buggy"]
+                .map(str::to_owned)
+                .into_iter()
+                .chain(titles),
+        );
         for entry in 0..self.scoreboard.entries() {
-            let is_buggy = self.faults.iter().any(|(_, entries)| entries.contains(&entry));
-            let labels = [self.scoreboard.name(entry), if is_buggy { "True" } else { "False" }.to_owned()];
-            let history = run.standings.iter().flat_map(|standings| [standings.rank(entry).to_string(), standings.score(entry).to_string()]);
+            let is_buggy = self
+                .faults
+                .iter()
+                .any(|(_, entries)| entries.contains(&entry));
+            let labels = [
+                self.scoreboard.name(entry),
+                if is_buggy { "True" } else { "False" }.to_owned(),
+            ];
+            let history = run.standings.iter().flat_map(|standings| {
+                [
+                    standings.rank(entry).to_string(),
+                    standings.score(entry).to_string(),
+                ]
+            });
             table.push(labels.into_iter().chain(history));
         }
         table
@@ -124,7 +196,10 @@ impl Experiment<'_> {
 
     fn runs_table(&self, run: &Run) -> Table {
         let name = self.subject.name.as_str();
-        let (project, bug) = name.rsplit_once('-').filter(|(_, bug)| bug.parse::<u32>().is_ok()).unwrap_or(("", name));
+        let (project, bug) = name
+            .rsplit_once('-')
+            .filter(|(_, bug)| bug.parse::<u32>().is_ok())
+            .unwrap_or(("", name));
         let mut record = study::Run::default();
         record.metric = run.selection.to_string();
         record.formula = self.formula_label();
@@ -136,11 +211,17 @@ impl Experiment<'_> {
         (record.project, record.bug) = (project.to_owned(), bug.to_owned());
         // Two faults in one function are one faulty function.
         let shared: Vec<bool> = (self.faults.iter().enumerate())
-            .map(|(index, (_, entries))| self.faults[..index].iter().any(|(_, earlier)| earlier == entries))
+            .map(|(index, (_, entries))| {
+                self.faults[..index]
+                    .iter()
+                    .any(|(_, earlier)| earlier == entries)
+            })
             .collect();
         let ranks = |standings: &Standings| {
             let ranks = self.ranks(standings).into_iter().zip(&shared);
-            ranks.filter_map(|(rank, shared)| rank.filter(|_| !shared)).collect()
+            ranks
+                .filter_map(|(rank, shared)| rank.filter(|_| !shared))
+                .collect()
         };
         record.ranks = run.standings.iter().map(ranks).collect();
         record.full_ranks = ranks(&self.full);

@@ -35,7 +35,13 @@ pub(super) struct Args {
     budget: Option<usize>,
 
     /// The metrics: FDG:alpha, Split, Cover, DDU, EntBug, Total, Add, RAPTER, TfD, FLINT, Prox, S3, Random
-    #[arg(short, long, short_alias = 'm', visible_alias = "metric", value_name = "METRIC,...")]
+    #[arg(
+        short,
+        long,
+        short_alias = 'm',
+        visible_alias = "metric",
+        value_name = "METRIC,..."
+    )]
     #[arg(default_value = "FDG:0.5", value_delimiter = ',')]
     selection: Vec<Selection>,
 
@@ -95,7 +101,11 @@ struct Run {
 }
 
 pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
-    let faults = args.faults.as_ref().map(|file| read_faults(file, &args.subject.path)).transpose()?;
+    let faults = args
+        .faults
+        .as_ref()
+        .map(|file| read_faults(file, &args.subject.path))
+        .transpose()?;
     let mut subject = args.subject.load(console)?;
     subject.name = args.name.clone().unwrap_or(subject.name);
     let oracle = args.oracle_file(&subject)?;
@@ -106,10 +116,22 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
     let session = args.subject.session(spectrum, &initial)?;
     let scoreboard = args.subject.scoreboard(spectrum, Level::Function)?;
     let locate = |fault: &Fault| (fault.name.clone(), entries_of(fault, spectrum, &scoreboard));
-    let faults: Vec<_> = faults.iter().flat_map(|faults| faults.iter()).map(locate).collect();
+    let faults: Vec<_> = faults
+        .iter()
+        .flat_map(|faults| faults.iter())
+        .map(locate)
+        .collect();
     check_faults(&faults, console)?;
     let full = scoreboard.standings(&args.full_scores(spectrum, &verdicts));
-    let experiment = Experiment { args, subject: &subject, scoreboard, initial, verdicts, faults, full };
+    let experiment = Experiment {
+        args,
+        subject: &subject,
+        scoreboard,
+        initial,
+        verdicts,
+        faults,
+        full,
+    };
 
     let runs = experiment.runs(&session, console)?;
     let output = args.output.output.as_deref();
@@ -119,7 +141,10 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
     };
     if let Some(folder) = results {
         files::write(&experiment, &runs, folder)?;
-        console.note(format_args!("wrote the result files into {}", folder.display()));
+        console.note(format_args!(
+            "wrote the result files into {}",
+            folder.display()
+        ));
     }
     emit(output, console, |output| match args.output.format {
         Format::Table => experiment.write_text(&runs, output),
@@ -131,7 +156,9 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
 impl Args {
     fn oracle_file(&self, subject: &Subject) -> Result<Option<PathBuf>, Failure> {
         match (&self.oracle, &subject.suite) {
-            (None, Some((folder, _))) if folder.join(suite::ORACLE).is_file() => Ok(Some(folder.join(suite::ORACLE))),
+            (None, Some((folder, _))) if folder.join(suite::ORACLE).is_file() => {
+                Ok(Some(folder.join(suite::ORACLE)))
+            }
             (None, Some(_)) => Err(Failure::new(
                 Exit::Usage,
                 "this suite has no oracle: generate it with --fixed, give --oracle, or judge its tests with `select ask`",
@@ -141,14 +168,38 @@ impl Args {
     }
 
     /// The true verdicts. The tests that nothing gives one are marked as skipped.
-    fn settle_verdicts(&self, spectrum: &mut Spectrum, oracle: Option<&Path>, console: &Console) -> Result<Vec<Outcome>, Failure> {
-        let open: Vec<TestId> = spectrum.test_ids().filter(|&id| spectrum.test(id).outcome == Outcome::Unknown).collect();
+    fn settle_verdicts(
+        &self,
+        spectrum: &mut Spectrum,
+        oracle: Option<&Path>,
+        console: &Console,
+    ) -> Result<Vec<Outcome>, Failure> {
+        let open: Vec<TestId> = spectrum
+            .test_ids()
+            .filter(|&id| spectrum.test(id).outcome == Outcome::Unknown)
+            .collect();
         let mut judged = spectrum.with_tests(open.iter().copied());
         if let Some(file) = oracle {
-            let misfit = || Failure::new(Exit::BadInput, format_args!("{} names none of the tests that lack a verdict", file.display()));
-            warn(&testsift_coverage::read_outcomes(file)?.apply_to(&mut judged).ok_or_else(misfit)?, console);
+            let misfit = || {
+                Failure::new(
+                    Exit::BadInput,
+                    format_args!(
+                        "{} names none of the tests that lack a verdict",
+                        file.display()
+                    ),
+                )
+            };
+            warn(
+                &testsift_coverage::read_outcomes(file)?
+                    .apply_to(&mut judged)
+                    .ok_or_else(misfit)?,
+                console,
+            );
         } else if !open.is_empty() {
-            console.warn(format_args!("{} tests have no verdict and are left out; --oracle can give them one", open.len()));
+            console.warn(format_args!(
+                "{} tests have no verdict and are left out; --oracle can give them one",
+                open.len()
+            ));
         }
 
         let mut verdicts: Vec<Outcome> = spectrum.tests().iter().map(|test| test.outcome).collect();
@@ -179,14 +230,28 @@ fn entries_of(fault: &Fault, spectrum: &Spectrum, scoreboard: &Scoreboard<'_>) -
     let mut lines = fault.elements(spectrum);
     // `Class.method(I)` stands for its descriptor with any return type.
     if lines.is_empty() && fault.name.ends_with(')') {
-        lines.extend(spectrum.element_ids().filter(|&id| spectrum.element(id).to_string().starts_with(&fault.name)));
+        lines.extend(
+            spectrum
+                .element_ids()
+                .filter(|&id| spectrum.element(id).to_string().starts_with(&fault.name)),
+        );
     }
-    lines.into_iter().map(|line| scoreboard.entry_of(line)).collect()
+    lines
+        .into_iter()
+        .map(|line| scoreboard.entry_of(line))
+        .collect()
 }
 
 fn check_faults(faults: &[(String, Vec<usize>)], console: &Console) -> Result<(), Failure> {
-    let missing: Vec<&str> = faults.iter().filter(|(_, entries)| entries.is_empty()).map(|(name, _)| name.as_str()).collect();
-    let problem = format!("the coverage has no line for the fault {}", missing.join(", nor for "));
+    let missing: Vec<&str> = faults
+        .iter()
+        .filter(|(_, entries)| entries.is_empty())
+        .map(|(name, _)| name.as_str())
+        .collect();
+    let problem = format!(
+        "the coverage has no line for the fault {}",
+        missing.join(", nor for ")
+    );
     match missing.len() {
         0 => {}
         all if all == faults.len() => return Err(Failure::new(Exit::BadInput, problem)),
@@ -198,11 +263,22 @@ fn check_faults(faults: &[(String, Vec<usize>)], console: &Console) -> Result<()
 impl Experiment<'_> {
     fn runs(&self, session: &Session<'_>, console: &Console) -> Result<Vec<Run>, Failure> {
         let (args, spectrum) = (self.args, &self.subject.spectrum);
-        let starts = if args.each_failing { spectrum.failing().count() } else { 1 };
-        console.begin("Simulating", Some((starts * args.selection.len() * args.noise.len()) as u64));
+        let starts = if args.each_failing {
+            spectrum.failing().count()
+        } else {
+            1
+        };
+        console.begin(
+            "Simulating",
+            Some((starts * args.selection.len() * args.noise.len()) as u64),
+        );
         let runs_from = |start: &Session<'_>| {
-            let settings = args.selection.iter().flat_map(|&metric| args.noise.iter().map(move |&noise| (metric, noise)));
-            let runs = settings.map(|(metric, noise)| self.run(start.clone(), metric.seeded(args.seed), noise));
+            let settings = args
+                .selection
+                .iter()
+                .flat_map(|&metric| args.noise.iter().map(move |&noise| (metric, noise)));
+            let runs = settings
+                .map(|(metric, noise)| self.run(start.clone(), metric.seeded(args.seed), noise));
             runs.inspect(|_| console.advance(1)).collect::<Vec<_>>()
         };
         if !args.each_failing {
@@ -217,9 +293,14 @@ impl Experiment<'_> {
 
     fn run(&self, mut session: Session<'_>, selection: Selection, noise: f64) -> Run {
         let args = self.args;
-        let budget = args.budget.unwrap_or(if args.each_failing { 20 } else { 3 });
+        let budget = args
+            .budget
+            .unwrap_or(if args.each_failing { 20 } else { 3 });
         let oracle = Oracle::new(self.verdicts.iter().copied()).with_noise(noise, args.seed);
-        let rank = |session: &Session<'_>| self.scoreboard.standings(&session.scores(args.subject.formula));
+        let rank = |session: &Session<'_>| {
+            self.scoreboard
+                .standings(&session.scores(args.subject.formula))
+        };
         let (mut questions, mut standings) = (Vec::new(), vec![rank(&session)]);
         while questions.len() < budget
             && let Some(question) = oracle.answer_next(&mut session, &selection)
@@ -227,28 +308,54 @@ impl Experiment<'_> {
             questions.push(question);
             standings.push(rank(&session));
         }
-        Run { selection, noise, initial: session.initial().to_vec(), questions, standings }
+        Run {
+            selection,
+            noise,
+            initial: session.initial().to_vec(),
+            questions,
+            standings,
+        }
     }
 
     /// For each fault, the best ranked of its entries.
     fn found<'s>(&'s self, standings: &'s Standings) -> impl Iterator<Item = Option<usize>> + 's {
-        self.faults.iter().map(|(_, entries)| entries.iter().copied().min_by_key(|&entry| standings.rank(entry)))
+        self.faults.iter().map(|(_, entries)| {
+            entries
+                .iter()
+                .copied()
+                .min_by_key(|&entry| standings.rank(entry))
+        })
     }
 
     fn ranks(&self, standings: &Standings) -> Vec<Option<usize>> {
-        self.found(standings).map(|entry| Some(standings.rank(entry?))).collect()
+        self.found(standings)
+            .map(|entry| Some(standings.rank(entry?)))
+            .collect()
     }
 
     fn summary(&self) -> [(&'static str, usize); 7] {
         let spectrum = &self.subject.spectrum;
-        let failing = spectrum.test_ids().filter(|id| self.verdicts[id.index()] == Outcome::Failed);
+        let failing = spectrum
+            .test_ids()
+            .filter(|id| self.verdicts[id.index()] == Outcome::Failed);
         let counts = spectrum.cover_counts(failing.clone());
-        let suspicious = spectrum.element_ids().filter(|line| counts[line.index()] > 0);
-        let mut entries: Vec<usize> = suspicious.clone().map(|line| self.scoreboard.entry_of(line)).collect();
+        let suspicious = spectrum
+            .element_ids()
+            .filter(|line| counts[line.index()] > 0);
+        let mut entries: Vec<usize> = suspicious
+            .clone()
+            .map(|line| self.scoreboard.entry_of(line))
+            .collect();
         entries.sort_unstable();
         entries.dedup();
         [
-            ("num_total_tests", self.verdicts.iter().filter(|&&verdict| verdict != Outcome::Skipped).count()),
+            (
+                "num_total_tests",
+                self.verdicts
+                    .iter()
+                    .filter(|&&verdict| verdict != Outcome::Skipped)
+                    .count(),
+            ),
             ("num_failing_tests", failing.count()),
             ("num_lines", spectrum.element_count()),
             ("num_suspicious_lines", suspicious.count()),
@@ -264,12 +371,19 @@ impl Experiment<'_> {
 
     /// The first failing test of those that a run starts from.
     fn start_name(&self, run: &Run) -> &str {
-        let failing = run.initial.iter().find(|&&test| self.subject.spectrum.test(test).failed());
+        let failing = run
+            .initial
+            .iter()
+            .find(|&&test| self.subject.spectrum.test(test).failed());
         failing.map_or("", |&test| self.test_name(test))
     }
 }
 
 fn parse_chance(text: &str) -> Result<f64, &'static str> {
-    let chance = text.trim().parse().ok().filter(|chance| (0.0..=1.0).contains(chance));
+    let chance = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|chance| (0.0..=1.0).contains(chance));
     chance.ok_or("give a probability from 0 to 1, such as 0.3")
 }

@@ -17,7 +17,10 @@ pub(super) fn split<'a>(evidence: &'a Evidence<'a>) -> Rater<'a> {
 }
 
 /// One minus the share of other lines that a line, drawn by weight, shares its group with.
-fn weighted_split<'a>(evidence: &'a Evidence<'a>, scores: Vec<f64>) -> impl Fn(&Candidate<'_>) -> f64 + 'a {
+fn weighted_split<'a>(
+    evidence: &'a Evidence<'a>,
+    scores: Vec<f64>,
+) -> impl Fn(&Candidate<'_>) -> f64 + 'a {
     let groups = evidence.groups();
     let (mut weight, mut ambiguity) = (0.0, 0.0);
     for (group, score) in groups.iter().zip(&scores) {
@@ -33,14 +36,20 @@ fn weighted_split<'a>(evidence: &'a Evidence<'a>, scores: Vec<f64>) -> impl Fn(&
             let outside = (group.prior - overlap.prior) * f64::from(overlap.lines);
             scores[overlap.group] * (inside + outside)
         });
-        if worst > 0.0 { 1.0 - (ambiguity - resolved.sum::<f64>()) / worst } else { 1.0 }
+        if worst > 0.0 {
+            1.0 - (ambiguity - resolved.sum::<f64>()) / worst
+        } else {
+            1.0
+        }
     }
 }
 
 /// The number of groups once the candidate is judged.
 pub(super) fn groups_with(evidence: &Evidence<'_>, candidate: &Candidate<'_>) -> f64 {
     let groups = evidence.groups();
-    let divided = candidate.overlaps().filter(|overlap| overlap.lines < groups[overlap.group].lines);
+    let divided = candidate
+        .overlaps()
+        .filter(|overlap| overlap.lines < groups[overlap.group].lines);
     (groups.len() + divided.count()) as f64
 }
 
@@ -61,14 +70,20 @@ pub(super) fn ddu<'a>(evidence: &'a Evidence<'a>) -> Rater<'a> {
         *copies.entry(evidence.bits(test)).or_default() += 1;
     }
     let twins: u64 = copies.values().map(|&count| pairs_of(count)).sum();
-    let mut sizes: Vec<u32> = evidence.judged().map(|test| evidence.candidate(test).lines()).collect();
+    let mut sizes: Vec<u32> = evidence
+        .judged()
+        .map(|test| evidence.candidate(test).lines())
+        .collect();
     sizes.sort_unstable();
     let all_pairs = pairs_of(sizes.len() as u32 + 1) as f64;
     Box::new(move |candidate| {
         // Comparing sizes first spares nearly every candidate the hashing of its row.
         let may_repeat = sizes.binary_search(&candidate.lines()).is_ok();
-        let new_twins = may_repeat.then(|| copies.get(evidence.bits(candidate.test()))).flatten();
-        let diversity = 1.0 - (twins + u64::from(new_twins.copied().unwrap_or(0))) as f64 / all_pairs;
+        let new_twins = may_repeat
+            .then(|| copies.get(evidence.bits(candidate.test())))
+            .flatten();
+        let diversity =
+            1.0 - (twins + u64::from(new_twins.copied().unwrap_or(0))) as f64 / all_pairs;
         let uniqueness = groups_with(evidence, candidate) / f64::from(evidence.lines());
         reach::balance(evidence, candidate) * diversity * uniqueness
     })
@@ -83,9 +98,15 @@ pub(super) fn s3<'a>(evidence: &'a Evidence<'a>) -> Rater<'a> {
     let mut by_counts = FxHashMap::default();
     let mut class_of = Vec::new();
     for group in evidence.groups() {
-        let counts = (group.failed, if group.failed == 0 { 0 } else { group.passed });
+        let counts = (
+            group.failed,
+            if group.failed == 0 { 0 } else { group.passed },
+        );
         let class = *by_counts.entry(counts).or_insert_with(|| {
-            classes.push(Class { failed: group.failed, lines: 0 });
+            classes.push(Class {
+                failed: group.failed,
+                lines: 0,
+            });
             classes.len() - 1
         });
         classes[class].lines += group.lines;
@@ -93,7 +114,9 @@ pub(super) fn s3<'a>(evidence: &'a Evidence<'a>) -> Rater<'a> {
     }
     Box::new(move |candidate| {
         let mut covered = vec![0; classes.len()];
-        candidate.overlaps().for_each(|overlap| covered[class_of[overlap.group]] += overlap.lines);
+        candidate
+            .overlaps()
+            .for_each(|overlap| covered[class_of[overlap.group]] += overlap.lines);
         let smaller_sides = classes.iter().zip(covered).map(|(class, inside)| {
             u64::from(class.failed) * u64::from(inside.min(class.lines - inside))
         });

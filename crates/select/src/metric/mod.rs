@@ -141,7 +141,11 @@ impl Metric for Selection {
             Self::Flint => flint::expected_entropy(evidence),
             Self::Random(seed) => {
                 let mut random = ChaCha8Rng::seed_from_u64(seed);
-                let draws: Vec<f64> = evidence.spectrum().test_ids().map(|_| random.random()).collect();
+                let draws: Vec<f64> = evidence
+                    .spectrum()
+                    .test_ids()
+                    .map(|_| random.random())
+                    .collect();
                 Box::new(move |candidate| draws[candidate.test().index()])
             }
         }
@@ -156,7 +160,9 @@ impl FromStr for Selection {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let (name, parameter) = text.split_once(':').map_or((text, None), |(name, rest)| (name, Some(rest)));
+        let (name, parameter) = text
+            .split_once(':')
+            .map_or((text, None), |(name, rest)| (name, Some(rest)));
         let metric = Self::named().find(|metric| metric.name().eq_ignore_ascii_case(name.trim()));
         match (metric, parameter) {
             (Some(metric), None) => Ok(metric),

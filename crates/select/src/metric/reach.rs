@@ -7,10 +7,15 @@ pub(super) fn cover<'a>(evidence: &'a Evidence<'a>) -> Rater<'a> {
     Box::new(weighted_cover(evidence, evidence.scaled_weights()))
 }
 
-pub(super) fn weighted_cover(evidence: &Evidence<'_>, scores: Vec<f64>) -> impl Fn(&Candidate<'_>) -> f64 + use<> {
+pub(super) fn weighted_cover(
+    evidence: &Evidence<'_>,
+    scores: Vec<f64>,
+) -> impl Fn(&Candidate<'_>) -> f64 + use<> {
     let lines = f64::from(evidence.lines());
     move |candidate| {
-        candidate.overlaps().fold(0.0, |sum, overlap| sum + scores[overlap.group] * overlap.prior) / lines
+        candidate.overlaps().fold(0.0, |sum, overlap| {
+            sum + scores[overlap.group] * overlap.prior
+        }) / lines
     }
 }
 
@@ -26,7 +31,9 @@ pub(super) fn additional<'a>(evidence: &'a Evidence<'a>) -> Rater<'a> {
     let is_uncovered = |group: &Group| group.failed + group.passed == 0;
     let uncovered = evidence.groups().iter().position(is_uncovered);
     Box::new(move |candidate| {
-        let overlap = candidate.overlaps().find(|overlap| Some(overlap.group) == uncovered);
+        let overlap = candidate
+            .overlaps()
+            .find(|overlap| Some(overlap.group) == uncovered);
         overlap.map_or(0.0, |overlap| overlap.lines.into())
     })
 }
@@ -39,16 +46,24 @@ pub(super) fn proximity<'a>(evidence: &'a Evidence<'a>) -> Rater<'a> {
         .map(|&test| {
             let test = evidence.candidate(test);
             let mut covers = vec![false; evidence.groups().len()];
-            test.overlaps().for_each(|overlap| covers[overlap.group] = true);
+            test.overlaps()
+                .for_each(|overlap| covers[overlap.group] = true);
             (test.lines(), covers)
         })
         .collect();
     Box::new(move |candidate| {
         let own = candidate.lines();
         let indices = failing.iter().map(|(lines, covers)| {
-            let both: u32 = candidate.overlaps().map(|overlap| overlap.lines * u32::from(covers[overlap.group])).sum();
+            let both: u32 = candidate
+                .overlaps()
+                .map(|overlap| overlap.lines * u32::from(covers[overlap.group]))
+                .sum();
             let either = own - both + lines;
-            if either == 0 { 1.0 } else { f64::from(both) / f64::from(either) }
+            if either == 0 {
+                1.0
+            } else {
+                f64::from(both) / f64::from(either)
+            }
         });
         indices.sum::<f64>() / failing.len() as f64
     })

@@ -42,7 +42,10 @@ pub struct Run {
 impl Run {
     /// The ranks after this many questions. A run that ran out of candidates keeps its last.
     pub fn ranks_at(&self, iteration: usize) -> &[usize] {
-        self.ranks.get(iteration).or(self.ranks.last()).map_or(&[], Vec::as_slice)
+        self.ranks
+            .get(iteration)
+            .or(self.ranks.last())
+            .map_or(&[], Vec::as_slice)
     }
 }
 
@@ -65,15 +68,23 @@ pub struct Accuracy {
 impl Accuracy {
     /// acc@n: how many bugs have a fault at rank `n` or better.
     pub fn within(&self, n: usize) -> f64 {
-        self.best_ranks.range(..=n).fold(0.0, |sum, (_, bugs)| sum + bugs)
+        self.best_ranks
+            .range(..=n)
+            .fold(0.0, |sum, (_, bugs)| sum + bugs)
     }
 }
 
 /// The accuracy at the start, and after each question of the longest run.
 pub fn accuracy<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Vec<Accuracy> {
     let shares = shares(runs);
-    let iterations = shares.iter().map(|share| share.run.ranks.len()).max().unwrap_or(0);
-    (0..iterations).map(|iteration| measure(&shares, |run| run.ranks_at(iteration))).collect()
+    let iterations = shares
+        .iter()
+        .map(|share| share.run.ranks.len())
+        .max()
+        .unwrap_or(0);
+    (0..iterations)
+        .map(|iteration| measure(&shares, |run| run.ranks_at(iteration)))
+        .collect()
 }
 
 /// The accuracy once every test is judged, if all runs tell it.
@@ -100,21 +111,31 @@ fn shares<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Vec<Share<'a>> {
     for bugs in suites.values() {
         for runs in bugs.values() {
             let in_sums = 1.0 / (suites.len() * runs.len()) as f64;
-            shares.extend(runs.iter().map(|run| Share { run, in_sums, in_means: in_sums / bugs.len() as f64 }));
+            shares.extend(runs.iter().map(|run| Share {
+                run,
+                in_sums,
+                in_means: in_sums / bugs.len() as f64,
+            }));
         }
     }
     shares
 }
 
 fn measure(shares: &[Share<'_>], ranks_of: impl Fn(&Run) -> &[usize]) -> Accuracy {
-    let mut accuracy = Accuracy { bugs: 0.0, map: 0.0, best_ranks: BTreeMap::new() };
+    let mut accuracy = Accuracy {
+        bugs: 0.0,
+        map: 0.0,
+        best_ranks: BTreeMap::new(),
+    };
     for share in shares {
         let mut ranks = ranks_of(share.run).to_vec();
         ranks.sort_unstable();
         accuracy.bugs += share.in_sums;
         if let Some(&best) = ranks.first() {
-            let precision = |&rank: &usize| ranks.partition_point(|&other| other <= rank) as f64 / rank as f64;
-            accuracy.map += share.in_means * ranks.iter().map(precision).sum::<f64>() / ranks.len() as f64;
+            let precision =
+                |&rank: &usize| ranks.partition_point(|&other| other <= rank) as f64 / rank as f64;
+            accuracy.map +=
+                share.in_means * ranks.iter().map(precision).sum::<f64>() / ranks.len() as f64;
             *accuracy.best_ranks.entry(best).or_default() += share.in_sums;
         }
     }

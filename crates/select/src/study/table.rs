@@ -7,7 +7,16 @@ use crate::Error;
 
 /// The version of the format, in the optional column `schema`.
 const SCHEMA: &str = "1";
-const LABELS: [&str; 8] = ["schema", "metric", "formula", "noise", "time_budget", "suite", "project", "bug"];
+const LABELS: [&str; 8] = [
+    "schema",
+    "metric",
+    "formula",
+    "noise",
+    "time_budget",
+    "suite",
+    "project",
+    "bug",
+];
 const FULL_RANKS: &str = "ranks_full";
 const SEPARATORS: [u8; 4] = *b",;\t|";
 
@@ -39,7 +48,11 @@ impl Run {
         for record in reader.records() {
             let record = record.map_err(unreadable)?;
             if record.iter().any(|cell| !cell.is_empty()) {
-                runs.push(layout.run(&record).map_err(|problem| malformed(record.position(), problem))?);
+                runs.push(
+                    layout
+                        .run(&record)
+                        .map_err(|problem| malformed(record.position(), problem))?,
+                );
             }
         }
         Ok(runs)
@@ -47,18 +60,30 @@ impl Run {
 
     /// The titles and cells of the run's row, as [`parse_table`](Self::parse_table) reads them.
     pub fn row(&self) -> Vec<(String, String)> {
-        let spaced = |ranks: &[usize]| ranks.iter().map(usize::to_string).collect::<Vec<_>>().join(" ");
+        let spaced = |ranks: &[usize]| {
+            ranks
+                .iter()
+                .map(usize::to_string)
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
         let labels = [
             SCHEMA.to_owned(),
             self.metric.clone(),
             self.formula.clone(),
             self.noise.to_string(),
-            self.time_budget.map(|seconds| seconds.to_string()).unwrap_or_default(),
+            self.time_budget
+                .map(|seconds| seconds.to_string())
+                .unwrap_or_default(),
             self.suite.clone(),
             self.project.clone(),
             self.bug.clone(),
         ];
-        let ranks = self.ranks.iter().enumerate().map(|(iteration, ranks)| (ranks_title(iteration), spaced(ranks)));
+        let ranks = self
+            .ranks
+            .iter()
+            .enumerate()
+            .map(|(iteration, ranks)| (ranks_title(iteration), spaced(ranks)));
         (LABELS.map(str::to_owned).into_iter().zip(labels))
             .chain(ranks)
             .chain([(FULL_RANKS.to_owned(), spaced(&self.full_ranks))])
@@ -71,7 +96,12 @@ fn ranks_title(iteration: usize) -> String {
 }
 
 fn normal(title: &str) -> String {
-    title.trim().trim_matches('"').trim().to_lowercase().replace([' ', '-'], "_")
+    title
+        .trim()
+        .trim_matches('"')
+        .trim()
+        .to_lowercase()
+        .replace([' ', '-'], "_")
 }
 
 /// Where the header starts, below any title, and its separator.
@@ -79,8 +109,14 @@ fn find_header(text: &str) -> Option<(usize, u8)> {
     let mut end = 0;
     text.split_inclusive(['\n', '\r']).find_map(|line| {
         end += line.len();
-        let has_ranks = |&separator: &u8| line.split(char::from(separator)).any(|title| normal(title) == ranks_title(0));
-        SEPARATORS.into_iter().find(has_ranks).map(|separator| (end - line.len(), separator))
+        let has_ranks = |&separator: &u8| {
+            line.split(char::from(separator))
+                .any(|title| normal(title) == ranks_title(0))
+        };
+        SEPARATORS
+            .into_iter()
+            .find(has_ranks)
+            .map(|separator| (end - line.len(), separator))
     })
 }
 
@@ -93,25 +129,51 @@ struct Layout {
 
 impl Layout {
     fn of(header: &StringRecord) -> Result<Self, String> {
-        let positions: rustc_hash::FxHashMap<String, usize> = header.iter().map(normal).zip(0..).collect();
+        let positions: rustc_hash::FxHashMap<String, usize> =
+            header.iter().map(normal).zip(0..).collect();
         let position = |title: &str| positions.get(title).copied();
-        if let Some(title) = ["metric", "bug"].iter().find(|title| position(title).is_none()) {
+        if let Some(title) = ["metric", "bug"]
+            .iter()
+            .find(|title| position(title).is_none())
+        {
             return Err(format!("the header has no column `{title}`"));
         }
         Ok(Self {
             labels: LABELS.map(position),
-            ranks: (0..).map_while(|iteration| position(&ranks_title(iteration))).collect(),
+            ranks: (0..)
+                .map_while(|iteration| position(&ranks_title(iteration)))
+                .collect(),
             full_ranks: position(FULL_RANKS),
         })
     }
 
     fn run(&self, record: &StringRecord) -> Result<Run, String> {
-        let cell = |column: Option<usize>| column.and_then(|column| record.get(column)).unwrap_or_default();
-        let [schema, metric, formula, noise, time_budget, suite, project, bug] = self.labels.map(cell);
-        if number(schema, "a format version")?.is_some_and(|version| version.to_string() != SCHEMA) {
-            return Err(format!("this is version {schema} of the format; a newer testsift can read it"));
+        let cell = |column: Option<usize>| {
+            column
+                .and_then(|column| record.get(column))
+                .unwrap_or_default()
+        };
+        let [
+            schema,
+            metric,
+            formula,
+            noise,
+            time_budget,
+            suite,
+            project,
+            bug,
+        ] = self.labels.map(cell);
+        if number(schema, "a format version")?.is_some_and(|version| version.to_string() != SCHEMA)
+        {
+            return Err(format!(
+                "this is version {schema} of the format; a newer testsift can read it"
+            ));
         }
-        let mut ranks = (self.ranks.iter().map(|&column| parse_ranks(cell(Some(column))))).collect::<Result<Vec<_>, _>>()?;
+        let mut ranks = (self
+            .ranks
+            .iter()
+            .map(|&column| parse_ranks(cell(Some(column)))))
+        .collect::<Result<Vec<_>, _>>()?;
         while ranks.pop_if(|last| last.is_empty()).is_some() {}
         if ranks.is_empty() || ranks.iter().any(|later| later.len() != ranks[0].len()) {
             return Err("each iteration needs one rank for each fault".into());
@@ -144,7 +206,15 @@ fn number(cell: &str, meaning: &str) -> Result<Option<f64>, String> {
 
 fn parse_ranks(cell: &str) -> Result<Vec<usize>, String> {
     // A table that has been through pandas has `12.0`.
-    let rank = |word: &str| word.strip_suffix(".0").unwrap_or(word).parse().ok().filter(|&rank| rank > 0);
+    let rank = |word: &str| {
+        word.strip_suffix(".0")
+            .unwrap_or(word)
+            .parse()
+            .ok()
+            .filter(|&rank| rank > 0)
+    };
     let ranks: Option<Vec<usize>> = cell.split_whitespace().map(rank).collect();
-    ranks.ok_or_else(|| format!("expected whole ranks from 1 with spaces between them, found `{cell}`"))
+    ranks.ok_or_else(|| {
+        format!("expected whole ranks from 1 with spaces between them, found `{cell}`")
+    })
 }
