@@ -1,7 +1,7 @@
 //! `testsift localize`: from a project or its coverage to a ranking.
 
 mod data;
-mod evaluation;
+pub(crate) mod evaluation;
 mod github;
 mod markdown;
 mod network;
@@ -90,7 +90,7 @@ enum Format {
 }
 
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
-enum LevelArg {
+pub(crate) enum LevelArg {
     #[default]
     Line,
     #[value(alias = "method")]
