@@ -1,15 +1,66 @@
-//! The default method.
+//! The default method: Ochiai, weighted by what a formula ignores.
+//!
+//! [`Signals`] gathers the evidence on each line from a spectrum and its [`Project`]. [`Sift`]
+//! holds the weights that turn it into scores, and a [`Reason`] puts it into words.
 
-use std::fmt;
+mod definitions;
+mod lines;
+mod reason;
+mod resemblance;
+mod signals;
+mod source;
+mod stack;
+mod test_name;
+mod vocabulary;
+mod words;
 
-use testsift_core::{Change, Counts, ElementId, Spectrum};
+use testsift_core::Change;
 
-use crate::{Formula, Level};
+pub use reason::Reason;
+pub use signals::Signals;
 
 /// The weights of the signals.
-#[derive(Clone, Debug, Default)]
+///
+/// A line's score is its Ochiai score times one factor per signal, raised to that signal's weight.
+/// So 0 turns a signal off. The defaults are fitted to real bugs, and may be refitted.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Sift {}
+pub struct Sift {
+    /// The line or its function is on the stack of a failure.
+    pub stack: f64,
+    /// Its function, class and file are named like a failing test.
+    pub name: f64,
+    /// Another line of its function has a higher Ochiai score.
+    pub neighbours: f64,
+    /// The number of its operators, calls and constants.
+    pub complexity: f64,
+    /// It has rare words of a failing test's name or message.
+    pub wording: f64,
+    /// It is part of a definition, and only borrows its coverage. This weight is negative.
+    pub definition: f64,
+    /// What is added to `wording` in a definition, whose lines coverage cannot tell apart.
+    pub definition_wording: f64,
+    /// How many lines of its function the failing tests ran. It counts only for ranking functions.
+    pub size: f64,
+    /// It has changed.
+    pub change: f64,
+}
+
+impl Default for Sift {
+    fn default() -> Self {
+        Self {
+            stack: 2.0,
+            name: 1.2,
+            neighbours: 0.6,
+            complexity: 0.6,
+            wording: 1.2,
+            definition: -0.6,
+            definition_wording: 1.8,
+            size: 0.3,
+            change: 2.0,
+        }
+    }
+}
 
 /// What is known of a project beyond its spectrum. The default is nothing.
 #[derive(Clone, Copy, Default)]
@@ -19,39 +70,4 @@ pub struct Project<'a> {
     pub sources: Option<&'a dyn Fn(&str) -> Option<String>>,
     /// What has changed since the tests last passed.
     pub change: Option<&'a Change>,
-}
-
-/// Why a line ranks above what its coverage alone would earn.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Reason {
-    /// It has changed.
-    Changed,
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("changed")
-    }
-}
-
-/// The evidence on each line.
-#[derive(Clone, Debug)]
-pub struct Signals(Vec<f64>);
-
-impl Signals {
-    /// Gathers the evidence.
-    pub fn new(_: &Spectrum, counts: &Counts, _: Project<'_>) -> Self {
-        Self(Formula::OCHIAI.scores_of(counts))
-    }
-
-    /// The score of each element.
-    pub fn scores(&self, _: &Sift, _: Level) -> Vec<f64> {
-        self.0.clone()
-    }
-
-    /// What speaks against `element`.
-    pub fn reasons(&self, _: ElementId) -> Vec<Reason> {
-        Vec::new()
-    }
 }

@@ -1,0 +1,50 @@
+//! Why a line is where it is.
+
+use std::fmt;
+
+/// Why a line ranks above what its coverage alone would earn. It displays as a few words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// It ran before the tests, and defines a name.
+    #[non_exhaustive]
+    Defines {
+        /// The name.
+        name: String,
+        /// How many failing and how many passing tests run code that uses it, if a failing one does.
+        users: Option<(u32, u32)>,
+    },
+    /// It has changed.
+    Changed,
+    /// It uses this constant, which has changed.
+    UsesChanged(String),
+    /// It is on the stack of a failure, at this depth from 1.
+    OnStack(u32),
+    /// Its function is on the stack of a failure.
+    FunctionOnStack,
+    /// Its function is named like a failing test.
+    NamedLikeTest,
+    /// Its file or class is named like that of a failing test.
+    NamedLikeSuite,
+    /// It has this rare word of a failing test's name or message.
+    SharesWord(String),
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Defines { name, users: Some((failing, passing)) } => {
+                write!(f, "defines {name}, which {failing} failing and {passing} passing tests use")
+            }
+            Self::Defines { name, users: None } => write!(f, "defines {name} before the tests run"),
+            Self::Changed => f.write_str("changed"),
+            Self::UsesChanged(name) => write!(f, "uses {name}, which changed"),
+            Self::OnStack(1) => f.write_str("the failure is raised here"),
+            Self::OnStack(_) => f.write_str("on the failure's stack"),
+            Self::FunctionOnStack => f.write_str("function on the failure's stack"),
+            Self::NamedLikeTest => f.write_str("named like a failing test"),
+            Self::NamedLikeSuite => f.write_str("file named like a failing test's"),
+            Self::SharesWord(word) => write!(f, "shares \"{word}\" with the failure"),
+        }
+    }
+}
