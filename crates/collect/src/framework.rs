@@ -8,6 +8,7 @@ use crate::{Error, Options, scope};
 /// Detection takes the first that fits.
 const FRAMEWORKS: &[&dyn Framework] = &[
     // One line each.
+    &crate::cargo::Cargo,
     &crate::jvm::Defects4jTests,
     &crate::jvm::MavenTests,
     &crate::jvm::GradleTests,

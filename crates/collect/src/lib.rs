@@ -14,6 +14,7 @@
 //! # Ok::<(), testsift_collect::Error>(())
 //! ```
 
+mod cargo;
 mod cases;
 mod changes;
 mod driver;

@@ -37,6 +37,8 @@ pub struct Options {
     /// Runs one test at a time in this order, as far as the framework allows. Tests that are not
     /// named are new, and run first.
     pub order: Option<Vec<String>>,
+    /// Starts no further test once one has failed, as far as the framework allows.
+    pub fail_fast: bool,
     /// Without coverage, the spectrum has outcomes and durations but no elements.
     pub coverage: bool,
 }
@@ -61,6 +63,7 @@ impl Options {
             only: None,
             skip: Vec::new(),
             order: None,
+            fail_fast: false,
             coverage: true,
         }
     }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use testsift_core::{Element, ElementId, Frame, Progress, Spectrum, SpectrumBuilder, Test, TestId};
 use testsift_process::{Command, Ending};
 
@@ -39,6 +39,7 @@ struct Results {
     builder: SpectrumBuilder,
     /// Tests end out of order when they run side by side, so each keeps the turn at which it began.
     turns: Vec<(usize, TestId)>,
+    failed: FxHashSet<String>,
     warnings: Vec<String>,
 }
 
@@ -196,11 +197,26 @@ impl<'a> Session<'a> {
     }
 
     fn add(&self, turn: usize, mut run: TestRun) {
+        if run.test.failed() {
+            self.announce_failure(&run.test.name);
+        }
         run.covered.sort_unstable();
         run.covered.dedup();
         let mut results = lock(&self.results);
         let id = results.builder.add_test(run.test, run.covered);
         results.turns.push((turn, id));
+    }
+
+    /// Recording a failure does this too, so only a framework that records late need call it.
+    pub(crate) fn announce_failure(&self, test: &str) {
+        if lock(&self.results).failed.insert(test.to_owned()) {
+            self.progress.failed(test);
+        }
+    }
+
+    /// Whether a test has failed and the user wants no more after that.
+    pub(crate) fn has_seen_enough(&self) -> bool {
+        self.options.fail_fast && !lock(&self.results).failed.is_empty()
     }
 
     /// Calls `run` on each item, `jobs` at a time, with a progress bar, and records
@@ -213,12 +229,25 @@ impl<'a> Session<'a> {
     ) -> Result<(), Error> {
         self.progress
             .begin("Running tests", Some(items.len() as u64));
+        self.record_each(items, jobs, |index, item| {
+            run(index, item).inspect(|_| self.progress.advance(1))
+        })
+    }
+
+    /// Like [`run_each`](Self::run_each), but progress is left alone.
+    pub(crate) fn record_each<T: Sync, R: IntoIterator<Item = TestRun>>(
+        &self,
+        items: &[T],
+        jobs: usize,
+        run: impl Fn(usize, &T) -> Result<R, Error> + Sync,
+    ) -> Result<(), Error> {
         let first_turn = self.next_turn.fetch_add(items.len(), Ordering::Relaxed);
         in_parallel(items, jobs, |index, item| {
-            for result in run(index, item)? {
-                self.record_at(first_turn + index, result);
+            if !self.has_seen_enough() {
+                for result in run(index, item)? {
+                    self.record_at(first_turn + index, result);
+                }
             }
-            self.progress.advance(1);
             Ok(())
         })
     }
@@ -287,6 +316,6 @@ pub(crate) fn in_parallel<T: Sync>(
     })
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -7,6 +7,9 @@ pub trait Progress: Sync {
 
     /// The current stage has made `steps` more steps.
     fn advance(&self, _steps: u64) {}
+
+    /// A test has just failed.
+    fn failed(&self, _test: &str) {}
 }
 
 /// Ignores all progress.

@@ -1,14 +1,14 @@
 use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::fs::File;
-use std::io::{self, ErrorKind, PipeReader, Write};
+use std::io::{self, ErrorKind, PipeReader, PipeWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::output::Output;
-use crate::{Child, Error, Finished, defer_interrupts, group, interrupted};
+use crate::{Child, Error, Finished, Lockstep, defer_interrupts, group, interrupted};
 
 #[derive(Clone, Copy, Debug)]
 enum Streams {
@@ -159,13 +159,26 @@ impl Command {
 
     /// Starts the command. Its time limit is kept while one of the [`Child`]'s methods waits.
     pub fn spawn(&self) -> Result<Child, Error> {
+        self.spawn_into(None)
+    }
+
+    /// Starts the command so that it cannot get ahead of the reader of its standard output.
+    /// Standard error is captured. `None` means that this system cannot do so: only Linux can.
+    pub fn spawn_in_lockstep(&self) -> Result<Option<(Child, Lockstep)>, Error> {
+        let Ok((lockstep, writer)) = Lockstep::pipe() else {
+            return Ok(None);
+        };
+        Ok(Some((self.spawn_into(Some(writer))?, lockstep)))
+    }
+
+    fn spawn_into(&self, stdout: Option<PipeWriter>) -> Result<Child, Error> {
         let guard = defer_interrupts();
         if interrupted() {
             return Err(Error::Interrupted);
         }
         let log = self.log.as_deref().map(open_log).transpose()?;
         let started = Instant::now();
-        let (mut process, stdout) = self.start().map_err(|source| self.explain(source))?;
+        let (mut process, stdout) = self.start(stdout).map_err(|source| self.explain(source))?;
         if let (Some(mut pipe), Some(input)) = (process.stdin.take(), self.input.clone()) {
             // A child is free not to read its input.
             thread::spawn(move || pipe.write_all(&input));
@@ -182,7 +195,10 @@ impl Command {
         })
     }
 
-    fn start(&self) -> io::Result<(std::process::Child, Option<PipeReader>)> {
+    fn start(
+        &self,
+        stdout: Option<PipeWriter>,
+    ) -> io::Result<(std::process::Child, Option<PipeReader>)> {
         let mut command = std::process::Command::new(self.executable()?);
         command.args(&self.arguments);
         for (name, value) in &self.environment {
@@ -199,14 +215,18 @@ impl Command {
         } else {
             Stdio::null()
         });
-        let stdout = match self.streams {
-            Streams::Inherited => None,
-            Streams::Separate => {
+        let stdout = match (stdout, self.streams) {
+            (Some(writer), _) => {
+                command.stderr(Stdio::piped()).stdout(writer);
+                None
+            }
+            (None, Streams::Inherited) => None,
+            (None, Streams::Separate) => {
                 let (reader, writer) = io::pipe()?;
                 command.stderr(Stdio::piped()).stdout(writer);
                 Some(reader)
             }
-            Streams::Merged => {
+            (None, Streams::Merged) => {
                 let (reader, writer) = io::pipe()?;
                 command.stderr(writer.try_clone()?).stdout(writer);
                 Some(reader)

@@ -24,6 +24,7 @@ mod error;
 mod finished;
 mod group;
 mod interrupt;
+mod lockstep;
 mod output;
 
 pub use child::Child;
@@ -31,3 +32,4 @@ pub use command::Command;
 pub use error::Error;
 pub use finished::{Ending, Finished, last_lines};
 pub use interrupt::{InterruptGuard, defer_interrupts, handle_interrupts, interrupted};
+pub use lockstep::Lockstep;

@@ -73,6 +73,9 @@ impl<'a> Worker<'a> {
                 commands.next();
             } else if let (Some((test, began)), false) = (state.open, state.broken) {
                 worker.record_crash(test, began.elapsed(), &process)?;
+                if plan.session.has_seen_enough() {
+                    return Ok(worker.report);
+                }
             } else if state.finished.is_some()
                 && !state.broken
                 && (orderly || !worker.done.is_empty())
@@ -128,6 +131,7 @@ impl<'a> Worker<'a> {
             "part": self.part,
             "parts": self.plan.parts,
             "done": self.done,
+            "fail_fast": session.options().fail_fast,
         });
         let path = self.folder.join("request.json");
         fs::write(&path, request.to_string()).map_err(Error::io(&path))?;
@@ -188,6 +192,9 @@ impl<'a> Worker<'a> {
         } else if end.outcome != Verdict::Failed {
             self.report.outside.append(&mut end.marked);
             return;
+        }
+        if end.outcome == Verdict::Failed {
+            self.plan.session.announce_failure(&test.name);
         }
         self.done.push(test.name.clone());
         self.report.tests.push((test, end));

@@ -49,6 +49,8 @@ class Selector:
         places = selection["order"] or {}
         kept = [item for item in session.items if item.nodeid in wanted]
         session.items[:] = sorted(kept, key=lambda item: places.get(item.nodeid, 0))
+        if self.request["fail_fast"]:
+            session.config.option.maxfail = 1
 
 
 class Reporter:

@@ -1,0 +1,152 @@
+//! The counters of instrumented programs, read from their `.profraw` files while they change.
+//!
+//! A general reader would unpack every function's name for every test. Here a file's layout is read
+//! once, and afterwards only its counters. The layout is that of LLVM's `InstrProfData.inc`.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use llvm_profparser::instrumentation_profile::InstrProfReader;
+use llvm_profparser::instrumentation_profile::raw_profile::RawInstrProf64;
+use rustc_hash::FxHashMap;
+use testsift_core::ElementId;
+use testsift_process::Command;
+
+use super::coverage_map::{CoverageMap, Function};
+use crate::Error;
+
+const WORD: usize = 8;
+/// `%m`: one file for each program, in which its runs add up. `%c`: the counters live in the file.
+const FILE_PATTERN: &str = if cfg!(target_os = "linux") {
+    "%m%c.profraw"
+} else {
+    "%m.profraw"
+};
+
+/// A folder of profiles, for one test at a time and the programs that it starts.
+pub(super) struct Profiles<'a> {
+    folder: PathBuf,
+    map: &'a CoverageMap,
+    files: FxHashMap<OsString, Profile<'a>>,
+}
+
+struct Profile<'a> {
+    file: File,
+    counters_start: u64,
+    /// The counters as they were at the last look, and room for the next.
+    before: Vec<u8>,
+    now: Vec<u8>,
+    /// Each measured function, with the bytes of its counters.
+    functions: Vec<(&'a Function, Range<usize>)>,
+}
+
+impl<'a> Profiles<'a> {
+    pub(super) fn new(folder: PathBuf, map: &'a CoverageMap) -> Self {
+        Self {
+            folder,
+            map,
+            files: FxHashMap::default(),
+        }
+    }
+
+    /// The lines that have run since the last call.
+    pub(super) fn take(&mut self) -> Result<Vec<ElementId>, Error> {
+        for entry in fs::read_dir(&self.folder)
+            .map_err(Error::io(&self.folder))?
+            .flatten()
+        {
+            // A program that is just starting has not written all of its file yet.
+            if !self.files.contains_key(&entry.file_name())
+                && let Some(profile) = Profile::open(&entry.path(), self.map)
+            {
+                self.files.insert(entry.file_name(), profile);
+            }
+        }
+        let mut lines = Vec::new();
+        for profile in self.files.values_mut() {
+            profile.take(&mut lines).map_err(Error::io(&self.folder))?;
+        }
+        Ok(lines)
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        &self.folder
+    }
+}
+
+/// Has the command, and the programs that it starts, leave their profiles in `folder`.
+pub(super) fn writing_to(folder: &Path, command: &Command) -> Command {
+    command
+        .clone()
+        .env("LLVM_PROFILE_FILE", folder.join(FILE_PATTERN))
+}
+
+impl<'a> Profile<'a> {
+    fn open(path: &Path, map: &'a CoverageMap) -> Option<Self> {
+        let bytes = fs::read(path).ok()?;
+        let (rest, header) = RawInstrProf64::parse_header(&bytes).ok()?;
+        // A record has two hashes, some addresses, the number of counters, and what we do not need.
+        let (addresses, record_size) = match header.version as u32 {
+            8 => (3, 48),
+            9 | 10 => (4, 64),
+            11 => (5, 72),
+            _ => return None,
+        };
+        let records_start =
+            (bytes.len() - rest.len()).checked_add(header.binary_ids_len as usize)?;
+        let records = bytes
+            .get(records_start..)?
+            .get(..(header.data_len as usize).checked_mul(record_size)?)?;
+        let counters_start = (records_start + records.len())
+            .checked_add(header.padding_bytes_before_counters as usize)?;
+        let size = (header.counters_len as usize).checked_mul(WORD)?;
+        bytes.get(counters_start..)?.get(..size)?;
+
+        let function = |(index, record): (usize, &[u8])| {
+            let word = |at: usize| u64::from_ne_bytes(record.as_chunks().0[at]);
+            let function = map.function((word(0), word(1)))?;
+            // The counters' address is relative to the record's own.
+            let start = word(2)
+                .wrapping_add((index * record_size) as u64)
+                .wrapping_sub(header.counters_delta) as usize;
+            let count = u32::from_ne_bytes(*record[(2 + addresses) * WORD..].first_chunk()?);
+            let end = start
+                .checked_add(count as usize * WORD)
+                .filter(|&end| end <= size)?;
+            Some((function, start..end))
+        };
+        Some(Self {
+            file: File::open(path).ok()?,
+            counters_start: counters_start as u64,
+            before: vec![0; size],
+            now: vec![0; size],
+            functions: records
+                .chunks_exact(record_size)
+                .enumerate()
+                .filter_map(function)
+                .collect(),
+        })
+    }
+
+    fn take(&mut self, lines: &mut Vec<ElementId>) -> std::io::Result<()> {
+        self.file.seek(SeekFrom::Start(self.counters_start))?;
+        self.file.read_exact(&mut self.now)?;
+        let mut counters = Vec::new();
+        for (function, bytes) in &self.functions {
+            let [now, before] =
+                [&self.now, &self.before].map(|all| all[bytes.clone()].as_chunks::<WORD>().0);
+            if now != before {
+                counters.clear();
+                counters.extend(now.iter().zip(before).map(|(now, before)| {
+                    i64::from_ne_bytes(*now).wrapping_sub(i64::from_ne_bytes(*before))
+                }));
+                function.add_lines_run(&counters, lines);
+            }
+        }
+        std::mem::swap(&mut self.now, &mut self.before);
+        Ok(())
+    }
+}
