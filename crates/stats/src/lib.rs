@@ -1,8 +1,8 @@
 //! Confidence intervals and significance tests.
 //!
 //! [`mean`], [`quantile`] and [`mean_interval`] describe one sample. [`MannWhitney`] compares two
-//! without assuming a distribution, and [`holm`] corrects a family of such comparisons. A sample
-//! too small for a statistic gives `None`, never a NaN.
+//! without assuming a distribution, and [`holm`] corrects a family of such comparisons. [`TukeyHsd`]
+//! compares many means at once. A sample too small for a statistic gives `None`, never a NaN.
 //!
 //! ```
 //! use testsift_stats::{Effect, MannWhitney, mean};
@@ -20,7 +20,10 @@
 mod holm;
 mod mann_whitney;
 mod sample;
+mod studentized_range;
+mod tukey;
 
 pub use holm::holm;
 pub use mann_whitney::{Effect, MannWhitney};
 pub use sample::{Interval, mean, mean_interval, median, quantile, standard_deviation, variance};
+pub use tukey::{Lettered, TukeyHsd};

@@ -2,6 +2,7 @@
 
 mod mann_whitney;
 mod sample;
+mod tukey;
 
 #[track_caller]
 fn assert_close(actual: f64, expected: f64) {
