@@ -25,7 +25,7 @@ pub(crate) fn words(text: &str) -> Vec<String> {
     words
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Index {
     /// Per word, the documents that hold it, ascending, and how often.
     postings: FxHashMap<String, Vec<(usize, f64)>>,

@@ -37,8 +37,18 @@ impl ParameterMap {
         self.by_test.get(test).map_or(&[], Vec::as_slice)
     }
 
-    /// In no particular order.
-    pub(crate) fn tests(&self) -> impl Iterator<Item = &str> {
-        self.by_test.keys().map(String::as_str)
+    /// Every test that reads some parameter, sorted.
+    pub fn tests(&self) -> Vec<&str> {
+        let mut tests: Vec<&str> = self.by_test.keys().map(String::as_str).collect();
+        tests.sort_unstable();
+        tests
+    }
+
+    /// The tests that read `parameter`, in no particular order.
+    pub fn readers(&self, parameter: &str) -> impl Iterator<Item = &str> {
+        let number = self.parameters.get(parameter);
+        let reads = move |read: &[u32]| number.is_some_and(|n| read.binary_search(&n).is_ok());
+        let readers = self.by_test.iter().filter(move |(_, read)| reads(read));
+        readers.map(|(test, _)| test.as_str())
     }
 }

@@ -1,110 +1,128 @@
-//! One set of elements per test, kept as the non-zero words of a bit row.
+//! One set of elements per test, and what each would add to the sets chosen so far.
 
-use std::ops::Range;
+use testsift_core::{Spectrum, TestId};
 
-const WORD: u32 = u64::BITS;
+const BITS: usize = u64::BITS as usize;
 
-/// What each test covers: lines, methods, parameters, mutants or anything else that is numbered.
-#[derive(Clone, Debug, Default)]
-pub struct Sets {
-    /// Where each test's words end in `positions` and `masks`.
-    ends: Vec<usize>,
-    positions: Vec<u32>,
-    masks: Vec<u64>,
-    words_in_universe: usize,
+/// The members of a set among 64 neighbouring elements.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Word {
+    position: usize,
+    mask: u64,
 }
 
-impl Sets {
-    /// Adds the next test's set. The elements may come in any order, and repeat.
-    pub fn push(&mut self, elements: impl IntoIterator<Item = u32>) {
-        let mut elements: Vec<u32> = elements.into_iter().collect();
-        elements.sort_unstable();
-        for element in elements {
-            self.insert(element / WORD, 1 << (element % WORD));
-        }
-        self.ends.push(self.masks.len());
-    }
+/// What each test covers: lines, methods, parameters or mutants.
+pub(crate) trait Rows: Sync {
+    /// A bound on the elements' numbers.
+    fn width(&self) -> usize;
 
-    /// Adds the next test's set, from ascending ranges.
-    pub(crate) fn push_ranges(&mut self, ranges: impl IntoIterator<Item = Range<u32>>) {
-        for Range { mut start, end } in ranges {
-            while start < end {
-                let bits = (end - start).min(WORD - start % WORD);
-                self.insert(start / WORD, u64::MAX >> (WORD - bits) << (start % WORD));
-                start += bits;
-            }
-        }
-        self.ends.push(self.masks.len());
-    }
+    fn size(&self, test: usize) -> usize;
 
-    /// The number of tests.
-    pub fn len(&self) -> usize {
-        self.ends.len()
-    }
-
-    /// Whether there is no test.
-    pub fn is_empty(&self) -> bool {
-        self.ends.is_empty()
-    }
-
-    pub(crate) fn size(&self, test: usize) -> u32 {
-        self.words(test).map(|(_, mask)| mask.count_ones()).sum()
-    }
-
-    fn insert(&mut self, position: u32, mask: u64) {
-        let row_start = self.ends.last().copied().unwrap_or(0);
-        match self.masks[row_start..].last_mut() {
-            Some(last) if self.positions.last() == Some(&position) => *last |= mask,
-            _ => {
-                self.positions.push(position);
-                self.masks.push(mask);
-                self.words_in_universe = self.words_in_universe.max(position as usize + 1);
-            }
-        }
-    }
-
-    fn words(&self, test: usize) -> impl Iterator<Item = (usize, u64)> {
-        let start = test.checked_sub(1).map_or(0, |before| self.ends[before]);
-        let row = start..self.ends[test];
-        let positions = self.positions[row.clone()].iter();
-        positions
-            .zip(&self.masks[row])
-            .map(|(&position, &mask)| (position as usize, mask))
-    }
+    /// Appends the test's elements that are not in `covered`, in words that share no element.
+    fn difference(&self, test: usize, covered: &[u64], words: &mut Vec<Word>);
 }
 
-impl<Set: IntoIterator<Item = u32>> FromIterator<Set> for Sets {
-    fn from_iter<I: IntoIterator<Item = Set>>(rows: I) -> Self {
+/// Rows kept as their non-zero words.
+#[derive(Debug, Default)]
+pub(crate) struct Sets {
+    rows: Vec<Vec<Word>>,
+    width: usize,
+}
+
+/// A set's elements may come in any order, and repeat.
+impl FromIterator<Vec<u32>> for Sets {
+    fn from_iter<I: IntoIterator<Item = Vec<u32>>>(rows: I) -> Self {
         let mut sets = Self::default();
-        for row in rows {
-            sets.push(row);
+        for mut elements in rows {
+            elements.sort_unstable();
+            let position = |element: &u32| *element as usize / BITS;
+            let word = |elements: &[u32]| Word {
+                position: position(&elements[0]),
+                mask: (elements.iter()).fold(0, |mask, &e| mask | 1 << (e as usize % BITS)),
+            };
+            let words = elements.chunk_by(|a, b| position(a) == position(b));
+            sets.rows.push(words.map(word).collect());
+            sets.width = (sets.width).max(elements.last().map_or(0, |&last| last as usize + 1));
         }
         sets
     }
 }
 
-/// The union of the sets of the tests chosen so far.
-#[derive(Debug)]
+impl Rows for Sets {
+    fn width(&self) -> usize {
+        self.width
+    }
+
+    fn size(&self, test: usize) -> usize {
+        count(&self.rows[test])
+    }
+
+    fn difference(&self, test: usize, covered: &[u64], words: &mut Vec<Word>) {
+        words.extend(self.rows[test].iter().filter_map(|word| word.less(covered)));
+    }
+}
+
+impl Rows for Spectrum {
+    fn width(&self) -> usize {
+        self.element_count()
+    }
+
+    fn size(&self, test: usize) -> usize {
+        self.row(TestId::new(test)).len()
+    }
+
+    fn difference(&self, test: usize, covered: &[u64], words: &mut Vec<Word>) {
+        for mut run in self.row(TestId::new(test)).runs() {
+            while !run.is_empty() {
+                let (position, offset) = (run.start / BITS, run.start % BITS);
+                let bits = run.len().min(BITS - offset);
+                let mask = u64::MAX >> (BITS - bits) << offset;
+                words.extend(Word { position, mask }.less(covered));
+                run.start += bits;
+            }
+        }
+    }
+}
+
+impl Word {
+    fn less(self, covered: &[u64]) -> Option<Self> {
+        let mask = self.mask & !covered[self.position];
+        (mask != 0).then_some(Self { mask, ..self })
+    }
+}
+
+fn count(words: &[Word]) -> usize {
+    words.iter().map(|word| word.mask.count_ones() as usize).sum()
+}
+
+/// The union of the rows chosen so far.
 pub(crate) struct Covered<'a> {
-    sets: &'a Sets,
-    words: Vec<u64>,
+    rows: &'a dyn Rows,
+    union: Vec<u64>,
+    /// What the test last asked about would add.
+    candidate: Vec<Word>,
 }
 
 impl<'a> Covered<'a> {
-    pub(crate) fn nothing(sets: &'a Sets) -> Self {
-        let words = vec![0; sets.words_in_universe];
-        Self { sets, words }
+    pub(crate) fn nothing(rows: &'a dyn Rows) -> Self {
+        Self {
+            rows,
+            union: vec![0; rows.width().div_ceil(BITS)],
+            candidate: Vec::new(),
+        }
     }
 
     /// How many elements the test would add.
-    pub(crate) fn gain(&self, test: usize) -> u32 {
-        let added = |(position, mask): (usize, u64)| (mask & !self.words[position]).count_ones();
-        self.sets.words(test).map(added).sum()
+    pub(crate) fn consider(&mut self, test: usize) -> usize {
+        self.candidate.clear();
+        self.rows.difference(test, &self.union, &mut self.candidate);
+        count(&self.candidate)
     }
 
-    pub(crate) fn add(&mut self, test: usize) {
-        for (position, mask) in self.sets.words(test) {
-            self.words[position] |= mask;
+    /// Adds the test that was last considered.
+    pub(crate) fn accept(&mut self) {
+        for word in &self.candidate {
+            self.union[word.position] |= word.mask;
         }
     }
 }

@@ -1,10 +1,10 @@
 //! What each technique may know of the tests of one change.
 
-use super::project::{Failure, Project, common};
+use super::project::{Change, Failure, Project, common};
 use super::records::ByTest;
-use super::{Change, Fidelity};
-use crate::Sets;
-use crate::technique::{Base, Criterion, Evidence, Link, Scope};
+use super::Fidelity;
+use crate::sets::Sets;
+use super::technique::{Base, Criterion, Evidence, Link, Scope};
 
 impl Project {
     pub(super) fn evidence(&self, base: Base, change: usize, fidelity: Fidelity) -> Evidence {

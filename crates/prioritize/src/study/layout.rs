@@ -5,8 +5,11 @@ use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
-use crate::technique::{Base, Criterion, Link};
-use crate::{Error, Technique, TimeUse, Tokens, text};
+use super::technique::{Base, Criterion, Link, Technique, Tokens};
+use crate::ranking::TimeUse;
+use crate::{Error, text};
+
+const RESULTS: &str = "ctestData/testResult";
 
 /// A file that only some techniques need.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,7 +76,8 @@ impl Location {
         let unreadable = |source| Error::read(&self.shown(), source);
         let mut zip = open(archive).map_err(unreadable)?;
         let member = zip.by_name(member).map_err(|zip| unreadable(zip.into()))?;
-        text::read_from(member, &self.shown())
+        let size = member.size();
+        text::read_from(member, size, &self.shown())
     }
 
     fn archive(&self) -> Option<(&Path, &str)> {
@@ -84,6 +88,18 @@ impl Location {
 
 fn open(archive: &Path) -> std::io::Result<ZipArchive<File>> {
     Ok(ZipArchive::new(File::open(archive)?)?)
+}
+
+/// The names of the dataset's projects.
+pub(super) fn projects(root: &Path) -> Result<Vec<String>, Error> {
+    text::list(root)?;
+    let results = root.join(RESULTS);
+    if !results.is_dir() {
+        return Err(Error::NotADataset(root.to_owned()));
+    }
+    let entries = text::list(&results)?;
+    let folders = entries.iter().filter(|path| path.is_dir());
+    Ok(folders.filter_map(|path| name(path)).map(str::to_owned).collect())
 }
 
 pub(super) struct Layout<'a> {
@@ -124,23 +140,11 @@ impl Layout<'_> {
 
     /// The changes' names, sorted, with their files of results.
     pub(super) fn changes(&self) -> Result<Vec<(String, PathBuf)>, Error> {
-        let results = self.root.join("ctestData/testResult");
-        if !results.is_dir() {
-            return Err(Error::NotADataset(self.root.to_owned()));
-        }
-        let projects = text::list(&results)?;
-        let projects: Vec<&str> = projects.iter().filter_map(|path| name(path)).collect();
-        if !projects.contains(&self.project) {
-            return Err(Error::UnknownProject {
-                project: self.project.to_owned(),
-                known: projects.into_iter().map(str::to_owned).collect(),
-            });
-        }
         let change = |path: PathBuf| {
             let name = name(&path)?.strip_prefix("test_result_")?;
             Some((name.strip_suffix(".tsv")?.to_owned(), path))
         };
-        let files = text::list(&results.join(self.project))?;
+        let files = text::list(&self.root.join(RESULTS).join(self.project))?;
         let mut changes: Vec<_> = files.into_iter().filter_map(change).collect();
         changes.sort();
         Ok(changes)

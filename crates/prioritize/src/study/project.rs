@@ -8,8 +8,22 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::documents::Documents;
 use super::layout::{Input, Layout};
 use super::records::{self, ByTest, Cause, Trace};
-use super::{Change, Fidelity, Note};
-use crate::{Configuration, Error, Faults, MissingInput, ParameterMap, Technique, Tokens};
+use super::{Fidelity, Note};
+use super::technique::{Technique, Tokens};
+use crate::{Configuration, Error, Faults, ParameterMap};
+
+/// One configuration file, and the tests that count for it, sorted by name.
+pub(super) struct Change {
+    pub(super) name: String,
+    pub(super) parameters: Vec<String>,
+    pub(super) parameter_numbers: Vec<u32>,
+    pub(super) misconfigurations: usize,
+    pub(super) failing: usize,
+    pub(super) tests: Vec<String>,
+    /// All that a technique may know of the tests' durations.
+    pub(super) default_seconds: Vec<f64>,
+    pub(super) faults: Faults,
+}
 
 /// A real failure of a test under some change.
 pub(super) struct Failure {
@@ -41,7 +55,8 @@ impl Project {
         fidelity: Fidelity,
     ) -> Result<Self, Error> {
         let changes = layout.changes()?;
-        let needed = needed_inputs(layout, techniques)?;
+        let needed = techniques.iter().copied().flat_map(Input::needed_by);
+        let needed: BTreeSet<Input> = needed.collect();
         let mut project = Self::default();
         project.load_filters(layout, &needed)?;
         for &input in &needed {
@@ -185,27 +200,4 @@ impl Project {
 pub(super) fn common<'a>(many: &'a [u32], few: &'a [u32]) -> impl Iterator<Item = u32> + 'a {
     let few = few.iter().copied();
     few.filter(|number| many.binary_search(number).is_ok())
-}
-
-/// Fails, before anything is read, with every file that is needed and absent.
-fn needed_inputs(layout: &Layout<'_>, techniques: &[Technique]) -> Result<BTreeSet<Input>, Error> {
-    let mut users: BTreeMap<Input, Vec<Technique>> = BTreeMap::new();
-    for &technique in techniques {
-        for input in Input::needed_by(technique) {
-            users.entry(input).or_default().push(technique);
-        }
-    }
-    let absent = |(&input, techniques): (&Input, &Vec<Technique>)| {
-        let file = layout.locate(input);
-        (!file.exists()).then(|| MissingInput {
-            path: file.shown(),
-            techniques: techniques.clone(),
-        })
-    };
-    let missing: Vec<MissingInput> = users.iter().filter_map(absent).collect();
-    if missing.is_empty() {
-        Ok(users.into_keys().collect())
-    } else {
-        Err(Error::MissingInputs(missing))
-    }
 }

@@ -2,11 +2,12 @@
 
 use std::str::FromStr;
 
-use crate::technique::{Base, CRITERIA, Criterion, Link, Scope, Spelling};
-use crate::{Error, Technique, TimeUse, Tokens};
+use super::technique::{Base, CRITERIA, Criterion, Link, Scope, Spelling, Technique, Tokens};
+use crate::Error;
+use crate::ranking::TimeUse;
 
 /// The groups that the paper compares, each in a test of its own.
-pub(crate) const COMPARED: [&str; 7] = [
+const COMPARED: [&str; 7] = [
     "nonpeer",
     "nonpeer_div",
     "nonpeer_bt",
@@ -26,6 +27,11 @@ pub struct Group {
 }
 
 impl Group {
+    /// The seven groups that the paper compares, each in a test of its own.
+    pub fn compared() -> impl Iterator<Item = Self> {
+        COMPARED.into_iter().filter_map(|name| name.parse().ok())
+    }
+
     /// The name of the one group or technique that was asked for, or else `custom`.
     pub fn name(&self) -> &str {
         &self.name
@@ -67,7 +73,7 @@ impl FromStr for Group {
     }
 }
 
-pub(crate) fn members(group: &str) -> Option<Vec<Technique>> {
+fn members(group: &str) -> Option<Vec<Technique>> {
     Some(match group {
         "fast" => with(TimeUse::Ignore, [Base::Random, Base::Quickest]),
         "nonpeer" => nonpeer(TimeUse::Ignore),
@@ -82,7 +88,7 @@ pub(crate) fn members(group: &str) -> Option<Vec<Technique>> {
     })
 }
 
-pub(crate) fn all() -> Vec<Technique> {
+pub(super) fn all() -> Vec<Technique> {
     let time_uses = [TimeUse::Ignore, TimeUse::Divide, TimeUse::BreakTies];
     [time_uses.map(nonpeer), time_uses.map(peer)]
         .into_iter()
@@ -91,7 +97,7 @@ pub(crate) fn all() -> Vec<Technique> {
         .collect()
 }
 
-pub(crate) fn nonpeer(time_use: TimeUse) -> Vec<Technique> {
+pub(super) fn nonpeer(time_use: TimeUse) -> Vec<Technique> {
     let mut bases = vec![Base::Random, Base::Quickest];
     bases.extend(both_strategies(&CRITERIA[..6]));
     bases.extend([Tokens::High, Tokens::Low].map(Base::Retrieval));
@@ -103,11 +109,11 @@ pub(crate) fn nonpeer(time_use: TimeUse) -> Vec<Technique> {
     with(time_use, bases)
 }
 
-pub(crate) fn peer(time_use: TimeUse) -> Vec<Technique> {
+pub(super) fn peer(time_use: TimeUse) -> Vec<Technique> {
     with(time_use, both_strategies(&CRITERIA[6..]))
 }
 
-pub(crate) fn finalists() -> Vec<Technique> {
+pub(super) fn finalists() -> Vec<Technique> {
     let traces = Base::Additional(Criterion::StackTraces(Scope::System));
     let peers = Base::Additional(Criterion::PeerParameters(Link::ReadParameter));
     [

@@ -6,7 +6,9 @@ use std::str::FromStr;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use crate::{Error, Ranking, Sets, TimeUse};
+use crate::Error;
+use crate::ranking::{Ranking, TimeUse};
+use crate::sets::Sets;
 
 /// A way to order tests, named as in "Test-Case Prioritization for Configuration Testing"
 /// (Cheng, Zhang, Marinov and Xu, ISSTA 2021): `qtf`, `add_ccm_div`, `tot_pf_all_bt`.
@@ -27,8 +29,7 @@ pub(crate) enum Base {
 
 /// Which of a dataset's two sets of test documents is searched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Tokens {
+pub(crate) enum Tokens {
     /// Identifiers only.
     High,
     /// Identifiers, comments and string literals.
@@ -147,7 +148,7 @@ impl Orderer<'_> {
 
 impl Technique {
     pub(crate) fn orderer<'a>(self, evidence: &'a Evidence, seconds: &'a [f64]) -> Orderer<'a> {
-        let alike = |time_use| Ranking::by_scores(seconds.iter().map(|_| 0.0), seconds, time_use);
+        let alike = |time_use| Ranking::unscored(seconds, time_use);
         Orderer::Ranked(match (self.base, evidence, self.time_use) {
             (Base::Additional(_), Evidence::Sets(sets), time_use) => {
                 Ranking::additional(sets, seconds, time_use)
@@ -163,9 +164,8 @@ impl Technique {
         })
     }
 
-    /// The base's label in the paper's figures, with `^` before a superscript and `_` before a
-    /// subscript.
-    pub(crate) fn label(self) -> String {
+    /// The label in the paper's figures, which leaves out `_div` and `_bt`: `CC^m_add`.
+    pub fn label(self) -> String {
         match self.base {
             Base::Random => "Rand".to_owned(),
             Base::Quickest => "QTF".to_owned(),
@@ -176,7 +176,7 @@ impl Technique {
     }
 
     /// The macro that stands for the technique in the paper's tables.
-    pub(crate) fn latex(self) -> String {
+    pub fn latex(self) -> String {
         let base = match self.base {
             Base::Random => "random".to_owned(),
             Base::Quickest => "qtf".to_owned(),
@@ -215,7 +215,7 @@ impl FromStr for Technique {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         let named = |technique: &Self| technique.to_string().eq_ignore_ascii_case(name);
-        let found = crate::group::all().into_iter().find(named);
+        let found = super::group::all().into_iter().find(named);
         found.ok_or_else(|| Error::UnknownTechnique(name.to_owned()))
     }
 }

@@ -6,15 +6,14 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use rand::{RngExt, SeedableRng};
+use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use crate::sets::{Covered, Sets};
+use crate::sets::{Covered, Rows};
 
 /// What a ranking does with the tests' durations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum TimeUse {
+pub(crate) enum TimeUse {
     /// Nothing.
     Ignore,
     /// Ranks by score per second: the `_div` techniques.
@@ -25,28 +24,26 @@ pub enum TimeUse {
 
 /// Tests sorted by score, from which any number of orders can be drawn.
 ///
-/// Every constructor takes one positive duration per test, and panics if the counts differ.
-#[derive(Debug)]
-pub struct Ranking<'a> {
+/// Every constructor takes one positive duration per test.
+pub(crate) struct Ranking<'a> {
     /// Best last.
     sorted: Vec<(Key, usize)>,
     seconds: &'a [f64],
     time_use: TimeUse,
     /// Present when choosing a test lowers the scores of the others.
-    sets: Option<&'a Sets>,
+    sets: Option<&'a dyn Rows>,
 }
 
 impl<'a> Ranking<'a> {
     /// The highest score first.
-    pub fn by_scores(
+    pub(crate) fn by_scores(
         scores: impl IntoIterator<Item = f64>,
         seconds: &'a [f64],
         time_use: TimeUse,
     ) -> Self {
-        let scores: Vec<f64> = scores.into_iter().collect();
-        assert_eq!(scores.len(), seconds.len(), "one duration per test");
-        let key = |test: usize| Key::new(scores[test], seconds[test], time_use);
-        let mut sorted: Vec<_> = (0..scores.len()).map(|test| (key(test), test)).collect();
+        let scored = scores.into_iter().zip(seconds);
+        let keys = scored.map(|(score, &seconds)| Key::new(score, seconds, time_use));
+        let mut sorted: Vec<_> = keys.zip(0..).collect();
         sorted.sort_unstable();
         Self {
             sorted,
@@ -56,28 +53,26 @@ impl<'a> Ranking<'a> {
         }
     }
 
+    /// The quickest first, or with [`TimeUse::Ignore`] a shuffle.
+    pub(crate) fn unscored(seconds: &'a [f64], time_use: TimeUse) -> Self {
+        Self::by_scores(seconds.iter().map(|_| 0.0), seconds, time_use)
+    }
+
     /// The largest set first.
-    pub fn total(sets: &Sets, seconds: &'a [f64], time_use: TimeUse) -> Self {
-        let sizes = (0..sets.len()).map(|test| f64::from(sets.size(test)));
+    pub(crate) fn total(sets: &dyn Rows, seconds: &'a [f64], time_use: TimeUse) -> Self {
+        let sizes = (0..seconds.len()).map(|test| sets.size(test) as f64);
         Self::by_scores(sizes, seconds, time_use)
     }
 
     /// Again and again, the test that adds most to what earlier tests cover.
-    pub fn additional(sets: &'a Sets, seconds: &'a [f64], time_use: TimeUse) -> Self {
+    pub(crate) fn additional(sets: &'a dyn Rows, seconds: &'a [f64], time_use: TimeUse) -> Self {
         Self {
             sets: Some(sets),
             ..Self::total(sets, seconds, time_use)
         }
     }
 
-    /// The indices of all tests, best first, with ties broken by `seed`.
-    ///
-    /// Each test is found when it is asked for, so the start of an order is cheap.
-    pub fn order(&self, seed: u64) -> impl Iterator<Item = usize> {
-        self.picks(ChaCha8Rng::seed_from_u64(seed))
-            .map(|pick| pick.test)
-    }
-
+    /// All tests, best first. Each is found when it is asked for, so the start of an order is cheap.
     pub(crate) fn picks(&self, rng: ChaCha8Rng) -> Picks<'_> {
         Picks {
             ranking: self,
@@ -143,13 +138,13 @@ impl Iterator for Picks<'_> {
             if let Some(covered) = &mut self.covered
                 && score > 0.0
             {
-                let gain = f64::from(covered.gain(test));
+                let gain = covered.consider(test) as f64;
                 let key = Key::new(gain, self.ranking.seconds[test], self.ranking.time_use);
                 if key < self.best {
                     self.demoted.push((key, test));
                     continue;
                 }
-                covered.add(test);
+                covered.accept();
             }
             return Some(Pick { test, score });
         }
@@ -196,3 +191,6 @@ impl PartialEq for Key {
 }
 
 impl Eq for Key {}
+
+#[cfg(test)]
+mod tests;

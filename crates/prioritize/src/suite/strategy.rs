@@ -1,0 +1,109 @@
+//! The ways to order a suite.
+
+use std::mem;
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use testsift_core::Outcome;
+
+use super::{Placed, Reason, Suite};
+use crate::ranking::{Ranking, TimeUse};
+
+/// Starting a test takes time that reports leave out, and many of them round to milliseconds.
+const OVERHEAD_SECONDS: f64 = 0.001;
+/// The chance that a test fails again, over its recent rate of failure.
+const RELAPSE: f64 = 0.25;
+
+/// A way to order a [`Suite`]. With every one, new tests come first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Strategy {
+    /// Edited tests; those that failed last time; those that the change or earlier failures put at
+    /// risk, by chance of failure per second; the rest as by [`Additional`](Self::Additional).
+    #[default]
+    Risk,
+    /// Again and again, the test that adds the most coverage per second; once none adds any, the
+    /// quickest first.
+    Additional,
+    /// The test that covers most first, and of two equals the quicker.
+    Total,
+    /// The quickest first.
+    Quickest,
+    /// A shuffle.
+    Random,
+    /// The order in which the tests were recorded.
+    Recorded,
+}
+
+impl Suite<'_> {
+    /// Places every test once. `seed` breaks ties.
+    pub fn order(&self, strategy: Strategy, seed: u64) -> Vec<Placed> {
+        let durations = self.durations();
+        let seconds: Vec<f64> = (durations.iter())
+            .map(|duration| duration.as_secs_f64() + OVERHEAD_SECONDS)
+            .collect();
+        let covering = &seconds[..self.spectrum.test_count()];
+        let rng = || ChaCha8Rng::seed_from_u64(seed);
+        let all = |ranking: Ranking<'_>| -> Vec<usize> {
+            ranking.picks(rng()).map(|pick| pick.test).collect()
+        };
+        let scoring = |ranking: Ranking<'_>| -> Vec<usize> {
+            let picks = ranking.picks(rng()).take_while(|pick| pick.score > 0.0);
+            picks.map(|pick| pick.test).collect()
+        };
+        let quickest = all(Ranking::unscored(&seconds, TimeUse::BreakTies));
+
+        let mut order = Vec::with_capacity(seconds.len());
+        let mut is_placed = vec![false; seconds.len()];
+        let mut place = |tests: &[usize], reason: &dyn Fn(usize) -> Option<Reason>| {
+            for &test in tests {
+                if let Some(reason) = reason(test)
+                    && !mem::replace(&mut is_placed[test], true)
+                {
+                    let duration = durations[test];
+                    order.push(Placed {
+                        test,
+                        duration,
+                        reason,
+                    });
+                }
+            }
+        };
+
+        place(&quickest, &|test| self.is_new(test).then_some(Reason::New));
+        if strategy == Strategy::Risk {
+            let chances = (0..seconds.len()).map(|test| self.risk(test).0);
+            let at_risk = scoring(Ranking::by_scores(chances, &seconds, TimeUse::Divide));
+            let is_edited = |test: usize| self.tests[test].is_edited.then_some(Reason::Edited);
+            place(&at_risk, &is_edited);
+            place(&quickest, &is_edited);
+            place(&at_risk, &|test| {
+                (self.tests[test].latest == Outcome::Failed).then_some(Reason::FailedLastTime)
+            });
+            place(&at_risk, &|test| Some(self.risk(test).1));
+        }
+        let (tests, reason) = match strategy {
+            Strategy::Risk | Strategy::Additional => {
+                let ranking = Ranking::additional(self.spectrum, covering, TimeUse::Divide);
+                (scoring(ranking), Reason::Coverage)
+            }
+            Strategy::Total => {
+                let ranking = Ranking::total(self.spectrum, covering, TimeUse::BreakTies);
+                (scoring(ranking), Reason::Coverage)
+            }
+            Strategy::Quickest => (Vec::new(), Reason::Duration),
+            Strategy::Random => (all(Ranking::unscored(&seconds, TimeUse::Ignore)), Reason::Chance),
+            Strategy::Recorded => ((0..seconds.len()).collect(), Reason::Recorded),
+        };
+        place(&tests, &|_| Some(reason));
+        place(&quickest, &|_| Some(Reason::Duration));
+        order
+    }
+
+    /// A test's chance of failure, up to a factor, and its main cause.
+    fn risk(&self, test: usize) -> (f64, Reason) {
+        let mut risk = self.risks.of(test);
+        risk.add(RELAPSE * self.tests[test].failure_rate, Reason::FailedBefore);
+        (risk.chance, risk.reason)
+    }
+}
