@@ -1,14 +1,30 @@
 //! `testsift generate`.
 
+mod inputs;
+
 use crate::console::Console;
-use crate::exit::{Exit, Failure};
+use crate::exit::Failure;
 
 #[derive(Debug, clap::Args)]
-pub(crate) struct Args {}
+#[command(
+    after_help = "Example:\n  testsift generate tests --budget 60    Write tests for what the failing tests run"
+)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
 
-pub(crate) fn run(_args: Args, _console: &Console) -> Result<(), Failure> {
-    Err(Failure::new(
-        Exit::Usage,
-        "this command is not available yet",
-    ))
+#[derive(Debug, clap::Subcommand)]
+enum Command {
+    /// Write random lists of integers, for a sorting function
+    Sorting(inputs::SortingArgs),
+    /// Write random texts with their counts, for a symbol counter
+    Symbols(inputs::SymbolsArgs),
+}
+
+pub(crate) fn run(args: Args, console: &Console) -> Result<(), Failure> {
+    match args.command {
+        Command::Sorting(args) => inputs::sorting(&args, console),
+        Command::Symbols(args) => inputs::symbols(&args, console),
+    }
 }
