@@ -1,14 +1,56 @@
 //! `testsift prioritize`.
 
+mod order;
+mod report;
+mod study;
+
+use testsift_prioritize::Error;
+
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
 
 #[derive(Debug, clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "Example:\n  testsift prioritize order --since origin/main --run")]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
 
-pub(crate) fn run(_args: Args, _console: &Console) -> Result<(), Failure> {
-    Err(Failure::new(
-        Exit::Usage,
-        "this command is not available yet",
-    ))
+#[derive(Debug, clap::Subcommand)]
+enum Action {
+    /// Order a project's tests so that failures come first, and run them
+    #[command(after_help = "Examples:
+  testsift prioritize order --since origin/main --run
+  testsift prioritize order --history junit.xml --budget 60s --names
+  testsift prioritize order --config old.xml new.xml --parameters readers.json")]
+    Order(Box<order::Args>),
+    /// Compare techniques on the Ctest dataset of configuration changes
+    #[command(after_help = "Example:
+  testsift prioritize study --data ctest_prio_art --project hadoop-common --tcps alltcp")]
+    Study(study::Args),
+    /// Make a study's tables, Tukey tests and figures
+    #[command(after_help = "Examples:
+  testsift prioritize report --logdir logs
+  testsift prioritize report prioData/release --tcps final --format paper")]
+    Report(report::Args),
+}
+
+pub(crate) fn run(args: Args, console: &Console) -> Result<(), Failure> {
+    match args.action {
+        Action::Order(args) => order::run(&args, console),
+        Action::Study(args) => study::run(&args, console),
+        Action::Report(args) => report::run(&args, console),
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Read { path, source } => Self::io(&path, source),
+            Error::UnknownProject { .. } | Error::UnknownTechnique(_) | Error::UnknownMetric(_) => {
+                Self::new(Exit::Usage, error)
+            }
+            _ => Self::new(Exit::BadInput, error),
+        }
+    }
 }

@@ -30,7 +30,7 @@ fn spectrum(rows: &[Vec<u32>]) -> Spectrum {
 
 /// The plain twin: scores every test left afresh at each step.
 fn is_greedy(order: &[usize], rows: &[Vec<u32>], seconds: &[f64], time_use: TimeUse) -> bool {
-    let mut covered = BTreeSet::new();
+    let mut covered = BTreeSet::<u32>::new();
     let mut left: BTreeSet<usize> = (0..rows.len()).collect();
     for chosen in order {
         let key = |test: usize| {
