@@ -8,9 +8,10 @@ use anstream::AutoStream;
 use serde::Serialize;
 use testsift_coverage::write_atomically;
 use testsift_report::Table;
+use testsift_report::plot::{Figure, ImageFormat};
 
 use crate::console::Console;
-use crate::exit::Failure;
+use crate::exit::{Exit, Failure};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -75,6 +76,13 @@ pub(crate) fn write_file(
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Failure> {
     write_atomically(file, write).map_err(|cause| Failure::io(file, cause))
+}
+
+/// Draws a figure in the format that the file's extension names.
+pub(crate) fn write_plot(file: &Path, figure: &Figure) -> Result<(), Failure> {
+    let image = ImageFormat::from_path(file).and_then(|format| figure.render(format));
+    let image = image.map_err(|error| Failure::new(Exit::Usage, error))?;
+    write_file(file, |output| output.write_all(&image))
 }
 
 pub(crate) fn write_json(output: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {

@@ -34,7 +34,12 @@ pub(super) struct Args {
     nrun: u32,
 
     /// The scores to log
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', default_value = "APMDc,APMD")]
+    #[arg(
+        long,
+        value_name = "NAMES",
+        value_delimiter = ',',
+        default_value = "APMDc,APMD"
+    )]
     metric: Vec<Metric>,
 
     /// Where to write PROJECT.log
@@ -71,7 +76,11 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
         Fidelity::Corrected
     };
     let titles = args.metric.iter().map(Metric::to_string);
-    let mut table = Table::new(["Project".into(), "Technique".into()].into_iter().chain(titles));
+    let mut table = Table::new(
+        ["Project".into(), "Technique".into()]
+            .into_iter()
+            .chain(titles),
+    );
     let mut entries = Vec::new();
 
     for (project, techniques) in plan(args, &dataset, console)? {
@@ -84,7 +93,13 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
         let log = study.run(args.nrun, args.seed, console);
         let file = args.logdir.join(format!("{project}.log"));
         write_file(&file, |output| {
-            log.write(output, &args.metric, args.tcps.name(), &args.logdir, start.elapsed())
+            log.write(
+                output,
+                &args.metric,
+                args.tcps.name(),
+                &args.logdir,
+                start.elapsed(),
+            )
         })?;
         console.note(format_args!("wrote {}", file.display()));
 

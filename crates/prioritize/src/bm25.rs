@@ -44,7 +44,11 @@ impl Index {
                     Some((last, sum)) if *last == document => *sum += count,
                     _ => postings.push((document, count)),
                 },
-                None => _ = self.postings.insert(word.to_owned(), vec![(document, count)]),
+                None => {
+                    _ = self
+                        .postings
+                        .insert(word.to_owned(), vec![(document, count)])
+                }
             }
         }
         self.lengths.push(length);
@@ -62,7 +66,10 @@ impl Index {
         let mean_length = self.lengths.iter().sum::<f64>() / documents;
 
         let mut scores = vec![0.0; self.lengths.len()];
-        for postings in query.into_iter().filter_map(|word| self.postings.get(&word)) {
+        for postings in query
+            .into_iter()
+            .filter_map(|word| self.postings.get(&word))
+        {
             let idf = match idf(postings) {
                 negative if negative < 0.0 => COMMON_WORD_SHARE * mean_idf,
                 idf => idf,

@@ -92,7 +92,10 @@ impl Word {
 }
 
 fn count(words: &[Word]) -> usize {
-    words.iter().map(|word| word.mask.count_ones() as usize).sum()
+    words
+        .iter()
+        .map(|word| word.mask.count_ones() as usize)
+        .sum()
 }
 
 /// The union of the rows chosen so far.

@@ -121,7 +121,9 @@ impl Known {
         if saved.is_file() {
             self.spectrum = sift::read(&saved)?;
         } else if self.history.is_empty() && self.parameters.is_none() {
-            console.note("no coverage is saved yet, so all tests run once in their own order to collect it");
+            console.note(
+                "no coverage is saved yet, so all tests run once in their own order to collect it",
+            );
             self.spectrum = run_tests(&self.options, console)?.spectrum;
             (self.is_fresh, self.last_run) = (true, None);
             if let Err(error) = sift::write(&self.spectrum, &saved) {
@@ -137,11 +139,13 @@ impl Known {
         match testsift_coverage::read_spectrum(&args.path, &options) {
             Ok(mut reading) => {
                 // An order needs no outcomes.
-                reading.warnings.retain(|warning| *warning != Warning::NoOutcomes);
+                reading
+                    .warnings
+                    .retain(|warning| *warning != Warning::NoOutcomes);
                 warn(&reading.warnings, console);
                 self.spectrum = reading.spectrum;
             }
-            Err(error) if matches!(error.kind, ErrorKind::NoCoverage(_)) => {
+            Err(error) if matches!(error.kind, ErrorKind::WrongFormat { .. }) => {
                 let report = read_outcomes(&args.path)?;
                 self.history.insert(0, (args.path.clone(), report));
             }
@@ -195,7 +199,9 @@ fn change_parameters(
     let mut unread = Vec::new();
     for parameter in changed {
         let names: HashSet<&str> = map.readers(parameter).collect();
-        let readers = pairs.iter().filter(|&&(_, mapped)| names.contains(tests[mapped]));
+        let readers = pairs
+            .iter()
+            .filter(|&&(_, mapped)| names.contains(tests[mapped]));
         let mut readers: Vec<usize> = readers.map(|&(test, _)| test).collect();
         readers.dedup();
         if readers.is_empty() {
@@ -222,6 +228,12 @@ fn read_parameters(args: &EvidenceArgs) -> Result<Option<(ParameterMap, Vec<Stri
 fn read_names(path: &Path) -> Result<Vec<String>, Failure> {
     let lines = testsift_coverage::open_text(path).and_then(|text| text.lines().collect());
     let lines: Vec<String> = lines.map_err(|cause| Failure::io(path, cause))?;
-    let names = lines.iter().flat_map(|line| line.split('\r')).map(str::trim);
-    Ok(names.filter(|name| !name.is_empty()).map(str::to_owned).collect())
+    let names = lines
+        .iter()
+        .flat_map(|line| line.split('\r'))
+        .map(str::trim);
+    Ok(names
+        .filter(|name| !name.is_empty())
+        .map(str::to_owned)
+        .collect())
 }

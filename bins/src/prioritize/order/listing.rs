@@ -43,16 +43,18 @@ struct Entry<'a> {
 
 impl Listing<'_> {
     pub(super) fn show(&self, args: &Args, console: &Console) -> Result<(), Failure> {
-        emit(args.output.output.as_deref(), console, |output| {
-            match args.output.format {
+        emit(
+            args.output.output.as_deref(),
+            console,
+            |output| match args.output.format {
                 _ if args.names => self.entries().try_for_each(|entry| {
                     writeln!(output, "{}", terminal_text(entry.name).replace('\n', "\\n"))
                 }),
                 Format::Table => self.write_text(args, output),
                 Format::Csv => self.table(self.entries(), 6).write_csv(output),
                 Format::Json => write_json(output, &self.document()),
-            }
-        })
+            },
+        )
     }
 
     fn write_text(&self, args: &Args, output: &mut dyn Write) -> io::Result<()> {
@@ -93,7 +95,9 @@ impl Listing<'_> {
         for entry in entries {
             let seconds = format!("{:.decimals$}", entry.seconds);
             let mut row = vec![entry.rank.to_string(), seconds, entry.reason];
-            let word = entry.failed.map_or("-", |failed| if failed { "fail" } else { "pass" });
+            let word = entry
+                .failed
+                .map_or("-", |failed| if failed { "fail" } else { "pass" });
             row.extend(outcome.map(|_| word.to_owned()));
             row.push(entry.name.to_owned());
             table.push(row);
@@ -108,7 +112,11 @@ impl Listing<'_> {
             tests: order.len(),
             seconds: order.iter().map(|entry| entry.seconds).sum(),
             order,
-            left_out: self.left_out.iter().map(|p| self.suite.name(p.test)).collect(),
+            left_out: self
+                .left_out
+                .iter()
+                .map(|p| self.suite.name(p.test))
+                .collect(),
             detection: self.verdict.map(Verdict::json),
         }
     }

@@ -122,7 +122,11 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
 
     // The run that has just collected the coverage is the one that was asked for.
     let has_run = args.run && known.is_fresh;
-    let technique = if has_run { Technique::Recorded } else { args.technique };
+    let technique = if has_run {
+        Technique::Recorded
+    } else {
+        args.technique
+    };
     let order = roster.order(technique.strategy(), args.seed);
     let budget = args.budget.filter(|_| !has_run);
     let (mut order, left_out) = fit(order, budget, &roster.suite, console)?;
@@ -140,7 +144,9 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
         let others = [Technique::Recorded, Technique::Quickest].into_iter();
         let others = others.filter(|&other| other != technique && !has_run);
         let others = others.map(|other| (other.name(), roster.order(other.strategy(), args.seed)));
-        let orders = [(technique.name(), order.clone())].into_iter().chain(others);
+        let orders = [(technique.name(), order.clone())]
+            .into_iter()
+            .chain(others);
         Verdict::new(truth, &roster.suite, orders)
     });
     let listing = Listing {

@@ -79,7 +79,9 @@ impl<'a> Roster<'a> {
         let present: Vec<&str> = present.iter().map(String::as_str).collect();
         let known = self.suite.names();
         let (kept, found): (HashSet<_>, HashSet<_>) = pairs(&known, &present).into_iter().unzip();
-        self.deleted = (0..known.len()).filter(|test| !kept.contains(test)).collect();
+        self.deleted = (0..known.len())
+            .filter(|test| !kept.contains(test))
+            .collect();
         let mut added = HashSet::new();
         for (index, name) in present.into_iter().enumerate() {
             if !found.contains(&index) && added.insert(name) {
@@ -106,12 +108,19 @@ impl<'a> Roster<'a> {
 /// pytest's JUnit XML joins folders, module and classes with dots; the project's files tell them apart.
 fn node_id(root: &Path, class: &str, name: &str) -> Option<String> {
     let parts: Vec<&str> = class.split('.').collect();
-    if parts.iter().any(|part| part.is_empty() || part.contains(['/', '\\', ':'])) {
+    if parts
+        .iter()
+        .any(|part| part.is_empty() || part.contains(['/', '\\', ':']))
+    {
         return None;
     }
     (1..=parts.len().min(32)).rev().find_map(|end| {
         let file = parts[..end].join("/") + ".py";
-        let id = || [&[file.as_str()], &parts[end..], &[name]].concat().join("::");
+        let id = || {
+            [&[file.as_str()], &parts[end..], &[name]]
+                .concat()
+                .join("::")
+        };
         root.join(&file).is_file().then(id)
     })
 }

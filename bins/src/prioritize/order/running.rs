@@ -37,18 +37,29 @@ pub(super) fn run_tests(
     left_out: &[Placed],
     console: &Console,
 ) -> Result<Vec<Test>, Failure> {
-    let names = |tests: &[Placed]| tests.iter().map(|p| suite.name(p.test).to_owned()).collect();
+    let names = |tests: &[Placed]| {
+        tests
+            .iter()
+            .map(|p| suite.name(p.test).to_owned())
+            .collect()
+    };
     let mut options = known.options.clone();
     options.coverage = false;
     options.order = Some(names(order));
     // Naming the tests to leave out lets the new ones run, which nobody has listed.
     options.skip = names(left_out);
-    let tests = crate::collect::run_tests(&options, console)?.spectrum.tests().to_vec();
+    let tests = crate::collect::run_tests(&options, console)?
+        .spectrum
+        .tests()
+        .to_vec();
 
     let ran: HashSet<&str> = tests.iter().map(|test| &*test.name).collect();
     let earlier = known.last_run.iter().flat_map(Spectrum::tests);
     let mut builder = SpectrumBuilder::new();
-    for test in tests.iter().chain(earlier.filter(|test| !ran.contains(&*test.name))) {
+    for test in tests
+        .iter()
+        .chain(earlier.filter(|test| !ran.contains(&*test.name)))
+    {
         builder.add_test(test.clone(), []);
     }
     if let Err(error) = sift::write(&builder.build(), &last_run_file(&options.root)) {
@@ -64,11 +75,17 @@ pub(super) fn as_run(
     asked: &[Placed],
     console: &Console,
 ) -> (Vec<Placed>, Truth) {
-    let tests: Vec<&Test> = tests.iter().filter(|t| t.outcome != Outcome::Skipped).collect();
+    let tests: Vec<&Test> = tests
+        .iter()
+        .filter(|t| t.outcome != Outcome::Skipped)
+        .collect();
     // Names may repeat, and then each place serves one run.
     let mut places: HashMap<&str, Vec<usize>> = HashMap::new();
     for (place, placed) in asked.iter().enumerate().rev() {
-        places.entry(roster.suite.name(placed.test)).or_default().push(place);
+        places
+            .entry(roster.suite.name(placed.test))
+            .or_default()
+            .push(place);
     }
     let place = |test: &&Test| places.get_mut(&*test.name)?.pop();
     let places: Vec<Option<usize>> = tests.iter().map(place).collect();
@@ -86,7 +103,8 @@ pub(super) fn as_run(
     };
     let indices: Vec<usize> = tests.iter().zip(&places).map(index).collect();
     let everyone = roster.order(Strategy::Recorded, 0);
-    let placed: HashMap<usize, Placed> = everyone.iter().chain(asked).map(|p| (p.test, *p)).collect();
+    let placed: HashMap<usize, Placed> =
+        everyone.iter().chain(asked).map(|p| (p.test, *p)).collect();
 
     let mut truth = Truth::default();
     for (&index, test) in indices.iter().zip(tests) {

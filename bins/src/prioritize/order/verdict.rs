@@ -84,13 +84,18 @@ impl Truth {
         let mut tests: HashMap<_, _> = (0..ours.len()).map(|test| (test, Run::default())).collect();
         let mut unknown = vec![true; theirs.len()];
         for (test, row) in pairs {
-            let faults = matrix.row(TestId::new(row)).iter().map(|id| id.index() as u32);
+            let faults = matrix
+                .row(TestId::new(row))
+                .iter()
+                .map(|id| id.index() as u32);
             tests.entry(test).or_default().faults.extend(faults);
             unknown[row] = false;
         }
         if let Some(row) = unknown.iter().position(|&unknown| unknown) {
             let (path, name) = (path.display(), theirs[row]);
-            console.warn(format_args!("{path} has unknown tests, such as {name}; they are not counted"));
+            console.warn(format_args!(
+                "{path} has unknown tests, such as {name}; they are not counted"
+            ));
         }
         Ok(Self { tests })
     }
@@ -115,7 +120,9 @@ impl Verdict {
         orders: impl Iterator<Item = (String, Vec<Placed>)>,
     ) -> Option<Self> {
         let everyone = suite.order(Strategy::Recorded, 0).into_iter();
-        let runs: Vec<(Placed, &Run)> = everyone.filter_map(|p| Some((p, truth.of(p.test)?))).collect();
+        let runs: Vec<(Placed, &Run)> = everyone
+            .filter_map(|p| Some((p, truth.of(p.test)?)))
+            .collect();
         let numbers: HashMap<usize, usize> = runs.iter().map(|(p, _)| p.test).zip(0..).collect();
         let faults = Faults::new(runs.iter().map(|(placed, run)| {
             let duration = run.duration.unwrap_or(placed.duration);
@@ -133,7 +140,14 @@ impl Verdict {
     }
 
     pub(super) fn table(&self) -> Table {
-        let mut table = Table::new(["Order", "First failure", "After (s)", "Faults found", "APFD", "APFDc"]);
+        let mut table = Table::new([
+            "Order",
+            "First failure",
+            "After (s)",
+            "Faults found",
+            "APFD",
+            "APFDc",
+        ]);
         for (name, detection) in &self.orders {
             let first = detection.curve.first();
             table.push([
@@ -168,9 +182,15 @@ impl Verdict {
         let mut plot = LinePlot::new("Time in tests (s)", "Faults found (%)").include_y(100.0);
         for (index, (name, detection)) in self.orders.iter().enumerate() {
             let mut points = vec![(0.0, 0.0)];
-            points.extend(detection.curve.iter().map(|s| (s.seconds, percent(s.faults))));
+            points.extend(
+                detection
+                    .curve
+                    .iter()
+                    .map(|s| (s.seconds, percent(s.faults))),
+            );
             points.push((self.seconds, percent(found(detection))));
-            let line = Series::new(format!("{name} (APFDc {:.3})", detection.apfdc), points).steps();
+            let line =
+                Series::new(format!("{name} (APFDc {:.3})", detection.apfdc), points).steps();
             plot = plot.series(if index == 0 { line } else { line.dashed() });
         }
         Figure::new(plot)

@@ -18,22 +18,33 @@ pub(super) fn write_tables(
     let is_whole = |group: &Group| group.techniques().iter().all(|t| chosen.contains(t));
     let compared: Vec<Group> = Group::compared().filter(is_whole).collect();
     let mut groups: Vec<(&str, &[Technique])> = vec![(name_of(chosen, asked), chosen)];
-    groups.extend(compared.iter().map(|group| (group.name(), group.techniques())));
+    groups.extend(
+        compared
+            .iter()
+            .map(|group| (group.name(), group.techniques())),
+    );
 
     for &metric in comparison.metrics() {
         let data = |kind: &str| folder.join(format!("prioData/{metric}-{kind}.tsv"));
-        write_file(&data("perrun"), |output| comparison.write_per_run(metric, output))?;
-        write_file(&data("perproj"), |output| comparison.write_per_project(metric, output))?;
+        write_file(&data("perrun"), |output| {
+            comparison.write_per_run(metric, output)
+        })?;
+        write_file(&data("perproj"), |output| {
+            comparison.write_per_project(metric, output)
+        })?;
         for (name, group) in &groups {
             let file = folder.join(format!("hsdTable/{metric}-perrun-{name}.tsv"));
-            write_file(&file, |output| comparison.write_letters(group, metric, output))?;
+            write_file(&file, |output| {
+                comparison.write_letters(group, metric, output)
+            })?;
         }
     }
     Ok(())
 }
 
 fn name_of<'a>(chosen: &[Technique], asked: Option<&'a Group>) -> &'a str {
-    let holds_just_those = |name: &&str| name.parse().is_ok_and(|g: Group| g.techniques() == chosen);
+    let holds_just_those =
+        |name: &&str| name.parse().is_ok_and(|g: Group| g.techniques() == chosen);
     let known = ["alltcp", "fast"].into_iter().find(holds_just_those);
     asked.map(Group::name).or(known).unwrap_or("custom")
 }
@@ -53,7 +64,11 @@ pub(super) fn write_figures(
 }
 
 fn figure(summary: &Summary) -> Figure {
-    let mut metrics: Vec<String> = summary.series.iter().map(|s| s.metric.to_string()).collect();
+    let mut metrics: Vec<String> = summary
+        .series
+        .iter()
+        .map(|s| s.metric.to_string())
+        .collect();
     metrics.dedup();
     let labels = summary.rows.iter().map(|technique| technique.label());
     let mut plot = BoxPlot::new("", metrics.join(" and "), labels).violins();

@@ -19,7 +19,12 @@ pub(super) struct Args {
     paths: Vec<PathBuf>,
 
     /// The folder of a study's logs
-    #[arg(long, value_name = "DIR", default_value = "logs", conflicts_with = "paths")]
+    #[arg(
+        long,
+        value_name = "DIR",
+        default_value = "logs",
+        conflicts_with = "paths"
+    )]
     logdir: PathBuf,
 
     /// The projects, separated by commas [default: all]
@@ -75,12 +80,18 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
     })?;
     let mut choice = Choice::default();
     choice.projects.clone_from(&args.project);
-    choice.techniques.extend(args.tcps.iter().flat_map(Group::techniques));
+    choice
+        .techniques
+        .extend(args.tcps.iter().flat_map(Group::techniques));
     choice.metrics.clone_from(&args.metric);
     choice.runs = args.nrun.map(NonZeroUsize::get);
     let comparison = results.compare(&choice)?;
     if !comparison.left_out().is_empty() {
-        let names: Vec<String> = comparison.left_out().iter().map(Technique::to_string).collect();
+        let names: Vec<String> = comparison
+            .left_out()
+            .iter()
+            .map(Technique::to_string)
+            .collect();
         console.warn(format_args!(
             "left out, because not every project has them (see --project): {}",
             names.join(", ")
@@ -92,12 +103,21 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
     if !args.figures.eq_ignore_ascii_case("none") {
         files::write_figures(&summaries, &args.outdir, &args.figures.to_lowercase())?;
     }
-    console.note(format_args!("wrote the report's files in {}", args.outdir.display()));
+    console.note(format_args!(
+        "wrote the report's files in {}",
+        args.outdir.display()
+    ));
 
-    emit(args.output.as_deref(), console, |output| match args.format {
-        Format::Table => write!(output, "{}", tables::joined(&summaries, tables::aligned)),
-        Format::Paper => write!(output, "{}", tables::joined(&summaries, tables::as_in_paper)),
-        Format::Json => write_json(output, &tables::json(&comparison)),
-        Format::Csv => tables::rows(&comparison).write_csv(output),
+    emit(args.output.as_deref(), console, |output| {
+        match args.format {
+            Format::Table => write!(output, "{}", tables::joined(&summaries, tables::aligned)),
+            Format::Paper => write!(
+                output,
+                "{}",
+                tables::joined(&summaries, tables::as_in_paper)
+            ),
+            Format::Json => write_json(output, &tables::json(&comparison)),
+            Format::Csv => tables::rows(&comparison).write_csv(output),
+        }
     })
 }

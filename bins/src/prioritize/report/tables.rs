@@ -74,7 +74,9 @@ fn cells(
 fn standings(comparison: &Comparison) -> impl Iterator<Item = (Metric, Standing)> {
     comparison.metrics().iter().flat_map(|&metric| {
         let standings = comparison.standings(comparison.techniques(), metric);
-        standings.into_iter().map(move |standing| (metric, standing))
+        standings
+            .into_iter()
+            .map(move |standing| (metric, standing))
     })
 }
 

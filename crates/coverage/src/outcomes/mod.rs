@@ -152,7 +152,8 @@ impl TestReport {
 }
 
 impl TestCase {
-    fn new(class: &str, name: &str, outcome: Outcome) -> Self {
+    /// An entry of which only the name and the outcome are known.
+    pub fn new(class: &str, name: &str, outcome: Outcome) -> Self {
         Self {
             class: class.into(),
             name: name.into(),

@@ -81,5 +81,8 @@ fn ties_are_drawn_evenly_whatever_the_tests_scored_before() {
     for seed in 0..3000 {
         second[order(&ranking, seed)[1]] += 1;
     }
-    assert!(second[1..].iter().all(|n| (900..1100).contains(n)), "{second:?}");
+    assert!(
+        second[1..].iter().all(|n| (900..1100).contains(n)),
+        "{second:?}"
+    );
 }

@@ -114,7 +114,11 @@ impl Comparison {
         for standing in self.standings(group, metric) {
             let score = format!("{:.15}", mean(&standing.runs).unwrap_or_default());
             let score = score.trim_end_matches('0').trim_end_matches('.');
-            writeln!(output, "{}\t{score}\t{}", standing.technique, standing.letters)?;
+            writeln!(
+                output,
+                "{}\t{score}\t{}",
+                standing.technique, standing.letters
+            )?;
         }
         Ok(())
     }
@@ -125,7 +129,9 @@ impl Comparison {
     }
 
     fn table<W: Write>(&self, keys: &[&str], output: W) -> io::Result<csv::Writer<W>> {
-        let mut table = csv::WriterBuilder::new().delimiter(b'\t').from_writer(output);
+        let mut table = csv::WriterBuilder::new()
+            .delimiter(b'\t')
+            .from_writer(output);
         let techniques = self.techniques.iter().map(Technique::to_string);
         table.write_record(keys.iter().map(|&key| key.to_owned()).chain(techniques))?;
         Ok(table)

@@ -81,7 +81,9 @@ fn retrieval_scores_are_gensims() {
     let mut compared = 0;
     for project in ["hadoop-common", "zookeeper-server", "alluxio-core"] {
         let techniques = ["high", "low"].map(technique);
-        let study = dataset.study(project, &techniques, Fidelity::AsPublished).unwrap();
+        let study = dataset
+            .study(project, &techniques, Fidelity::AsPublished)
+            .unwrap();
         for row in rows("bm25.csv", project) {
             let (base, change) = (technique(&row.0["tokens"]).base, row.change(&study));
             let Evidence::Scores(scores) = study.project.evidence(base, change, study.fidelity)
@@ -90,7 +92,11 @@ fn retrieval_scores_are_gensims() {
             };
             let tests = &study.project.changes[change].tests;
             let score = scores[tests.binary_search(&row.0["test"]).unwrap()];
-            assert!((score - row.number("score")).abs() < 1e-9, "{score} in {:?}", row.0);
+            assert!(
+                (score - row.number("score")).abs() < 1e-9,
+                "{score} in {:?}",
+                row.0
+            );
             compared += 1;
         }
     }
@@ -110,10 +116,20 @@ fn compare_means(fidelity: Fidelity, columns: impl Fn(&Row) -> Option<&str>) -> 
         for row in rows("expected.csv", project) {
             let (technique, metric) = (row.0["technique"].parse(), row.0["metric"].parse());
             let mean = log.mean(technique.unwrap(), metric.unwrap());
-            assert_eq!(mean.is_none(), row.0["check_mean"].is_empty(), "{:?}", row.0);
+            assert_eq!(
+                mean.is_none(),
+                row.0["check_mean"].is_empty(),
+                "{:?}",
+                row.0
+            );
             if let (Some(mean), Some(prefix)) = (mean, columns(&row)) {
-                let [expected, error] = ["mean", "se"].map(|c| row.number(&format!("{prefix}_{c}")));
-                assert!((mean - expected).abs() <= 7.0 * error + 1e-4, "{mean} in {:?}", row.0);
+                let [expected, error] =
+                    ["mean", "se"].map(|c| row.number(&format!("{prefix}_{c}")));
+                assert!(
+                    (mean - expected).abs() <= 7.0 * error + 1e-4,
+                    "{mean} in {:?}",
+                    row.0
+                );
                 compared += 1;
             }
         }

@@ -1,10 +1,10 @@
 //! What each technique may know of the tests of one change.
 
+use super::Fidelity;
 use super::project::{Change, Failure, Project, common};
 use super::records::ByTest;
-use super::Fidelity;
-use crate::sets::Sets;
 use super::technique::{Base, Criterion, Evidence, Link, Scope};
+use crate::sets::Sets;
 
 impl Project {
     pub(super) fn evidence(&self, base: Base, change: usize, fidelity: Fidelity) -> Evidence {

@@ -38,7 +38,9 @@ impl Input {
                 }
             },
         };
-        scores.into_iter().chain(timed.then_some(Self::DefaultTimes))
+        scores
+            .into_iter()
+            .chain(timed.then_some(Self::DefaultTimes))
     }
 }
 
@@ -99,7 +101,10 @@ pub(super) fn projects(root: &Path) -> Result<Vec<String>, Error> {
     }
     let entries = text::list(&results)?;
     let folders = entries.iter().filter(|path| path.is_dir());
-    Ok(folders.filter_map(|path| name(path)).map(str::to_owned).collect())
+    Ok(folders
+        .filter_map(|path| name(path))
+        .map(str::to_owned)
+        .collect())
 }
 
 pub(super) struct Layout<'a> {

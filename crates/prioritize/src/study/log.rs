@@ -145,7 +145,9 @@ pub(super) fn read(text: &str, path: &Path) -> Result<Vec<Column>, Error> {
             project: project.to_string(),
             technique: *technique,
             metric: *metric,
-            runs: (0..runs).map(|run| sum(run) / changes.len() as f64).collect(),
+            runs: (0..runs)
+                .map(|run| sum(run) / changes.len() as f64)
+                .collect(),
         });
     }
     if columns.is_empty() {
@@ -170,7 +172,9 @@ impl<'a> Reader<'a> {
             _ => return Err(format!("the scores do not fit the `{METRICS}` line")),
         };
         for (&metric, score) in metrics.iter().zip(record.scores.split(',')) {
-            let changes = self.scores.entry((record.project.clone(), technique, metric));
+            let changes = self
+                .scores
+                .entry((record.project.clone(), technique, metric));
             let runs = changes.or_default().entry(record.conf_chg.clone());
             let runs = runs.or_default();
             if record.run.parse() != Ok(runs.len()) {

@@ -34,7 +34,11 @@ impl fmt::Display for Note {
                 write!(f, "{} is absent, so it filters no tests", path.display())
             }
             Self::NoRenames(path) => {
-                write!(f, "{} is absent, so no parameter is renamed", path.display())
+                write!(
+                    f,
+                    "{} is absent, so no parameter is renamed",
+                    path.display()
+                )
             }
             Self::NothingToFind(change) => {
                 write!(f, "{change} is left out: no test finds a misconfiguration")

@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::documents::Documents;
 use super::layout::{Input, Layout};
 use super::records::{self, ByTest, Cause, Trace};
-use super::{Fidelity, Note};
 use super::technique::{Technique, Tokens};
+use super::{Fidelity, Note};
 use crate::{Configuration, Error, Faults, ParameterMap};
 
 /// One configuration file, and the tests that count for it, sorted by name.
@@ -110,7 +110,12 @@ impl Project {
         Ok(())
     }
 
-    fn load_change(&mut self, layout: &Layout<'_>, name: String, results: &Path) -> Result<(), Error> {
+    fn load_change(
+        &mut self,
+        layout: &Layout<'_>,
+        name: String,
+        results: &Path,
+    ) -> Result<(), Error> {
         let configuration = Configuration::read(&layout.configuration(&name))?;
         let current = |name: &str| self.renames.get(name).map_or(name, |new| new).to_owned();
         let parameters: BTreeSet<String> = configuration.parameters().map(current).collect();

@@ -80,7 +80,10 @@ pub(super) fn default_times(path: &Path) -> Result<ByTest<f64>, Error> {
             return Err("expected a test and its times, separated by tabs".to_owned());
         };
         let times = &fields[1..];
-        let total: f64 = times.iter().map(|time| seconds(time)).sum::<Result<_, _>>()?;
+        let total: f64 = times
+            .iter()
+            .map(|time| seconds(time))
+            .sum::<Result<_, _>>()?;
         // Rounded, so that equal means tie whatever the order of their terms.
         let nanoseconds = (total / times.len() as f64 * 1e9).round().max(1.0);
         means.insert(test.to_owned(), nanoseconds / 1e9);

@@ -192,7 +192,9 @@ fn read_table(file: &Path) -> Result<Vec<Column>, Error> {
             return Err(format!("expected {width} fields, found {}", fields.len()));
         }
         let (project, run) = (fields[header.project], fields[header.run]);
-        let number = run.parse().map_err(|_| format!("`{run}` is no run's number"))?;
+        let number = run
+            .parse()
+            .map_err(|_| format!("`{run}` is no run's number"))?;
         for &(field, technique) in &header.techniques {
             let runs = columns.entry((project.to_owned(), technique)).or_default();
             if runs.insert(number, score(fields[field])?).is_some() {

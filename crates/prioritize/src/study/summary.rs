@@ -45,7 +45,10 @@ impl Comparison {
         let Some(&main) = self.metrics.first() else {
             return Vec::new();
         };
-        let (basic, peers) = (group::nonpeer(TimeUse::Ignore), group::peer(TimeUse::Ignore));
+        let (basic, peers) = (
+            group::nonpeer(TimeUse::Ignore),
+            group::peer(TimeUse::Ignore),
+        );
         let finalists = group::finalists();
         let by_metric = |metrics: &[Metric], rows: &[Technique]| -> Vec<Plan> {
             let plan = |metric: &Metric| (metric.to_string(), *metric, rows.to_vec());
@@ -67,19 +70,39 @@ impl Comparison {
             Summary {
                 figure: Some("RQ1"),
                 projects: self.project_titles(),
-                ..self.summary("RQ1", "Basic, non-hybrid", &basic, by_metric(&self.metrics, &basic))
+                ..self.summary(
+                    "RQ1",
+                    "Basic, non-hybrid",
+                    &basic,
+                    by_metric(&self.metrics, &basic),
+                )
             },
             Summary {
                 figure: Some("RQ2"),
-                ..self.summary("RQ2", "Basic, hybrid", &basic, by_variant(&variants[1..], &basic))
+                ..self.summary(
+                    "RQ2",
+                    "Basic, hybrid",
+                    &basic,
+                    by_variant(&variants[1..], &basic),
+                )
             },
             Summary {
                 figure: Some("RQ3"),
-                ..self.summary("RQ3-1", "Peer-based, all", &peers, by_variant(&variants, &peers))
+                ..self.summary(
+                    "RQ3-1",
+                    "Peer-based, all",
+                    &peers,
+                    by_variant(&variants, &peers),
+                )
             },
             Summary {
                 projects: self.project_titles(),
-                ..self.summary("RQ3-2", "Summary", &finalists, by_metric(&[main], &finalists))
+                ..self.summary(
+                    "RQ3-2",
+                    "Summary",
+                    &finalists,
+                    by_metric(&[main], &finalists),
+                )
             },
         ];
         summaries.retain(|summary| !summary.rows.is_empty());

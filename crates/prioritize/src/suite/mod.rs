@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use testsift_core::{Change, Outcome, Spectrum};
 
-use self::risk::Risks;
 pub use self::risk::Reason;
+use self::risk::Risks;
 pub use self::strategy::Strategy;
 
 /// What every test is taken to cost when none has a recorded duration.

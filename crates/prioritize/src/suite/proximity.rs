@@ -139,7 +139,8 @@ pub(super) fn edited_tests(spectrum: &Spectrum, change: &Change) -> Vec<usize> {
         let ends = starts.keys().skip(1).map(Some).chain([None]);
         for ((&start, tests), end) in starts.iter().zip(ends) {
             let lines = start..end.map_or(start.saturating_add(LAST_TEST_LINES), |&end| end);
-            let is_touched = |changed: &BTreeSet<u32>| changed.range(lines.clone()).next().is_some();
+            let is_touched =
+                |changed: &BTreeSet<u32>| changed.range(lines.clone()).next().is_some();
             if is_touched(&change.old_lines) || is_touched(&change.new_lines) {
                 edited.extend(tests);
             }
@@ -156,7 +157,10 @@ fn changed_files<'f, 'c>(
 ) -> FxHashMap<&'f str, &'c FileChange> {
     let mut by_name: FxHashMap<_, Vec<&str>> = FxHashMap::default();
     for file in files {
-        by_name.entry(Path::new(file).file_name()).or_default().push(file);
+        by_name
+            .entry(Path::new(file).file_name())
+            .or_default()
+            .push(file);
     }
     let mut paired = FxHashMap::default();
     for changed in &change.files {
@@ -166,7 +170,9 @@ fn changed_files<'f, 'c>(
             paired.insert(exact, changed);
             continue;
         }
-        for &file in namesakes.filter(|file| path.ends_with(file) || Path::new(file).ends_with(path)) {
+        for &file in
+            namesakes.filter(|file| path.ends_with(file) || Path::new(file).ends_with(path))
+        {
             paired.entry(file).or_insert(changed);
         }
     }

@@ -149,7 +149,8 @@ impl Risks {
     fn likeness(&mut self, names: &[&str], words: Vec<String>) -> Vec<f64> {
         for name in &names[self.by_test.len()..] {
             let words = bm25::words(name);
-            self.names.push(words.iter().map(|word| (word.as_str(), 1.0)));
+            self.names
+                .push(words.iter().map(|word| (word.as_str(), 1.0)));
             self.by_test.push(Risk::default());
         }
         let scores = self.names.scores(words).into_iter();

@@ -92,7 +92,10 @@ impl Suite<'_> {
                 (scoring(ranking), Reason::Coverage)
             }
             Strategy::Quickest => (Vec::new(), Reason::Duration),
-            Strategy::Random => (all(Ranking::unscored(&seconds, TimeUse::Ignore)), Reason::Chance),
+            Strategy::Random => (
+                all(Ranking::unscored(&seconds, TimeUse::Ignore)),
+                Reason::Chance,
+            ),
             Strategy::Recorded => ((0..seconds.len()).collect(), Reason::Recorded),
         };
         place(&tests, &|_| Some(reason));
@@ -103,7 +106,10 @@ impl Suite<'_> {
     /// A test's chance of failure, up to a factor, and its main cause.
     fn risk(&self, test: usize) -> (f64, Reason) {
         let mut risk = self.risks.of(test);
-        risk.add(RELAPSE * self.tests[test].failure_rate, Reason::FailedBefore);
+        risk.add(
+            RELAPSE * self.tests[test].failure_rate,
+            Reason::FailedBefore,
+        );
         (risk.chance, risk.reason)
     }
 }
