@@ -21,14 +21,24 @@ fn kernels(criterion: &mut Criterion) {
     group.bench_function("counts", |b| b.iter(|| spectrum.counts()));
     group.bench_function("formula", |b| b.iter(|| Formula::OCHIAI.scores_of(&counts)));
     group.bench_function("ranks", |b| b.iter(|| Ranks::new(&scores)));
-    group.bench_function("column groups", |b| b.iter(|| ColumnGroups::new(&spectrum, &tests, spectrum.element_ids())));
-    group.bench_function("projection", |b| b.iter(|| groups.matrix(&spectrum, &tests)));
+    group.bench_function("column groups", |b| {
+        b.iter(|| ColumnGroups::new(&spectrum, &tests, spectrum.element_ids()))
+    });
+    group.bench_function("projection", |b| {
+        b.iter(|| groups.matrix(&spectrum, &tests))
+    });
     group.bench_function("bits in common", |b| {
-        b.iter(|| (0..matrix.rows()).map(|row| bits::count_both(matrix.row(0), matrix.row(row))).sum::<usize>());
+        b.iter(|| {
+            (0..matrix.rows())
+                .map(|row| bits::count_both(matrix.row(0), matrix.row(row)))
+                .sum::<usize>()
+        });
     });
     for name in ["sift", "flitsr", "flitsr-star"] {
         let method = Method::named(name).unwrap();
-        group.bench_function(name, |b| b.iter(|| method.diagnose(&spectrum, Level::Line, Project::default(), &Silent)));
+        group.bench_function(name, |b| {
+            b.iter(|| method.diagnose(&spectrum, Level::Line, Project::default(), &Silent))
+        });
     }
 }
 
@@ -36,7 +46,9 @@ fn network(criterion: &mut Criterion) {
     let spectrum = synthetic_spectrum(500, 2_000, 0.1);
     let mut network = Bpnn::default();
     network.updates = 1_000;
-    criterion.bench_function("500 by 2000/bpnn, 1000 updates", |b| b.iter(|| network.train(&spectrum, &Silent)));
+    criterion.bench_function("500 by 2000/bpnn, 1000 updates", |b| {
+        b.iter(|| network.train(&spectrum, &Silent))
+    });
 }
 
 fn stored(criterion: &mut Criterion) {
@@ -45,13 +57,19 @@ fn stored(criterion: &mut Criterion) {
     sift::write(&synthetic_spectrum(20_000, 500_000, 0.02), &file).unwrap();
 
     let mut group = criterion.benchmark_group("20000 by 500000");
-    group.bench_function("read and checksum", |b| b.iter(|| crc32fast::hash(&std::fs::read(&file).unwrap())));
+    group.bench_function("read and checksum", |b| {
+        b.iter(|| crc32fast::hash(&std::fs::read(&file).unwrap()))
+    });
     for name in ["ochiai", "sift"] {
         let method = Method::named(name).unwrap();
         group.bench_function(format!("read and rank by {name}"), |b| {
             b.iter(|| {
                 let spectrum = sift::read(&file).unwrap();
-                black_box(method.diagnose(&spectrum, Level::Line, Project::default(), &Silent).unwrap());
+                black_box(
+                    method
+                        .diagnose(&spectrum, Level::Line, Project::default(), &Silent)
+                        .unwrap(),
+                );
             });
         });
     }

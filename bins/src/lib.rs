@@ -12,6 +12,7 @@ mod generate;
 mod input;
 mod localize;
 mod lock;
+mod manual;
 mod mutation;
 mod output;
 mod prioritize;
@@ -20,7 +21,7 @@ mod select;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::console::Console;
 use crate::exit::Failure;
@@ -63,6 +64,10 @@ enum Task {
     Mutation(mutation::Args),
     /// Compare test generators by the coverage that they reach
     Campaign(campaign::Args),
+    /// Print a script that completes testsift's commands in a shell
+    Completions(manual::CompletionsArgs),
+    /// Write the man pages
+    Man(manual::ManArgs),
 }
 
 impl Task {
@@ -75,6 +80,8 @@ impl Task {
             Self::Prioritize(args) => prioritize::run(args, console),
             Self::Mutation(args) => mutation::run(args, console),
             Self::Campaign(args) => campaign::run(args, console),
+            Self::Completions(args) => manual::completions(&args, Cli::command(), console),
+            Self::Man(args) => manual::man(&args, Cli::command()),
         }
     }
 }

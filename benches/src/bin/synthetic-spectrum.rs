@@ -8,6 +8,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [tests, lines, density, file] = &arguments[..] else {
         return Err("usage: synthetic-spectrum TESTS LINES DENSITY FILE".into());
     };
-    let spectrum = testsift_benches::synthetic_spectrum(tests.parse()?, lines.parse()?, density.parse()?);
+    let spectrum =
+        testsift_benches::synthetic_spectrum(tests.parse()?, lines.parse()?, density.parse()?);
     Ok(testsift_coverage::sift::write(&spectrum, Path::new(file))?)
 }

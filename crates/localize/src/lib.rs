@@ -1,9 +1,9 @@
 //! Ranks the lines most likely to blame for failing tests.
 //!
-//! A method gives each element of a spectrum a score: a [`Formula`] such as Ochiai, [`flitsr`]
-//! for several faults at once, or the neural network [`Bpnn`]. A [`Ranking`] orders lines,
-//! functions or files by those scores, and an [`Evaluation`] says how soon it reaches known
-//! [`Faults`]. Nothing here touches a file or starts a process.
+//! A [`Method`] gives each element of a spectrum a score: the default [`Sift`], a [`Formula`] such
+//! as Ochiai, [`flitsr`](fn@flitsr) for several faults at once, or the neural network [`Bpnn`]. A
+//! [`Ranking`] orders lines, functions or files by those scores, and an [`Evaluation`] says how soon
+//! it reaches known [`Faults`]. Nothing here touches a file or starts a process.
 //!
 //! ```
 //! use testsift_core::{Element, Outcome, SpectrumBuilder, Test};

@@ -25,7 +25,8 @@ pub(crate) struct Bug {
 impl Bug {
     /// The folders and archives in `folder`.
     pub(crate) fn list(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
-        let entries = fs::read_dir(folder).map_err(|cause| format!("{}: {cause}", folder.display()))?;
+        let entries =
+            fs::read_dir(folder).map_err(|cause| format!("{}: {cause}", folder.display()))?;
         let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
         paths.retain(|path| path.is_dir() || path.to_string_lossy().ends_with(".tar.gz"));
         paths.sort();
@@ -43,16 +44,22 @@ impl Bug {
             unpacked.path().join(&name)
         };
         let stored = Some(folder.join("spectrum.sift")).filter(|file| file.exists());
-        let spectrum = read_spectrum(stored.as_ref().unwrap_or(&folder), &ReadOptions::default())?.spectrum;
+        let spectrum =
+            read_spectrum(stored.as_ref().unwrap_or(&folder), &ReadOptions::default())?.spectrum;
         let faults = fs::read_to_string(folder.join("faults.txt"))
             .or_else(|_| fs::read_to_string(path.with_file_name("faults.csv")))
             .map_err(|_| "there is no faults.txt in it, and no faults.csv beside it")?;
         let faults = Faults::parse(&faults, &name)?;
-        let sources = Some(path.join("source")).filter(|root| root.is_dir()).map(|root| SourceTree::new(&root));
+        let sources = Some(path.join("source"))
+            .filter(|root| root.is_dir())
+            .map(|root| SourceTree::new(&root));
         Ok(Self {
             name,
             set,
-            faulty: faults.iter().flat_map(|fault| fault.elements(&spectrum)).collect(),
+            faulty: faults
+                .iter()
+                .flat_map(|fault| fault.elements(&spectrum))
+                .collect(),
             signals: signals(&spectrum, sources.as_ref(), None),
             spectrum,
             sources,
@@ -61,7 +68,9 @@ impl Bug {
 
     /// What precedes the last hyphen of its name.
     pub(crate) fn project(&self) -> &str {
-        self.name.rsplit_once('-').map_or(&self.name, |(project, _)| project)
+        self.name
+            .rsplit_once('-')
+            .map_or(&self.name, |(project, _)| project)
     }
 
     /// Whether no failing test runs a faulty line, so that no formula can rank one.
@@ -80,10 +89,19 @@ impl Bug {
 
     pub(crate) fn evaluate(&self, method: &Method, level: Level) -> Result<Evaluation, Failure> {
         let ranking = match method {
-            Method::Sift(weights) => Ranking::new(&self.spectrum, self.sift(weights, level), level)?,
-            other => other.diagnose(&self.spectrum, level, Project::default(), &Silent)?.ranking,
+            Method::Sift(weights) => {
+                Ranking::new(&self.spectrum, self.sift(weights, level), level)?
+            }
+            other => {
+                other
+                    .diagnose(&self.spectrum, level, Project::default(), &Silent)?
+                    .ranking
+            }
         };
-        Ok(Evaluation::of_elements(&ranking, std::slice::from_ref(&self.faulty)))
+        Ok(Evaluation::of_elements(
+            &ranking,
+            std::slice::from_ref(&self.faulty),
+        ))
     }
 }
 

@@ -13,14 +13,12 @@ use crate::bug::Bug;
 pub(crate) type Weight = (&'static str, fn(&mut Sift) -> &mut f64);
 
 /// The last one is fitted on functions, after the others on lines.
-pub(crate) const WEIGHTS: [Weight; 8] = [
+pub(crate) const WEIGHTS: [Weight; 6] = [
     ("stack", |sift| &mut sift.stack),
     ("name", |sift| &mut sift.name),
-    ("neighbours", |sift| &mut sift.neighbours),
     ("complexity", |sift| &mut sift.complexity),
     ("wording", |sift| &mut sift.wording),
     ("definition", |sift| &mut sift.definition),
-    ("definition_wording", |sift| &mut sift.definition_wording),
     ("size", |sift| &mut sift.size),
 ];
 /// Ochiai, then the weights.
@@ -48,25 +46,49 @@ struct Line {
 impl Sample {
     pub(crate) fn of(bug: &Bug) -> Self {
         let mut nothing = Sift::default();
-        WEIGHTS.iter().for_each(|(_, weight)| *weight(&mut nothing) = 0.0);
+        WEIGHTS
+            .iter()
+            .for_each(|(_, weight)| *weight(&mut nothing) = 0.0);
         let ochiai = bug.sift(&nothing, Level::Function);
         let alone = WEIGHTS.map(|(_, weight)| {
             let mut one = nothing.clone();
             *weight(&mut one) = 1.0;
             bug.sift(&one, Level::Function)
         });
-        let function = |id| (bug.spectrum.element(id).file, bug.spectrum.element(id).function);
+        let function = |id| {
+            (
+                bug.spectrum.element(id).file,
+                bug.spectrum.element(id).function,
+            )
+        };
         let mut functions: FxHashMap<_, Vec<Line>> = FxHashMap::default();
-        for id in bug.spectrum.element_ids().filter(|id| ochiai[id.index()] > 0.0) {
+        for id in bug
+            .spectrum
+            .element_ids()
+            .filter(|id| ochiai[id.index()] > 0.0)
+        {
             let base = ochiai[id.index()];
-            let factors = std::array::from_fn(|at| if at == 0 { base } else { alone[at - 1][id.index()] / base }.ln());
+            let factors = std::array::from_fn(|at| {
+                if at == 0 {
+                    base
+                } else {
+                    alone[at - 1][id.index()] / base
+                }
+                .ln()
+            });
             let lines = functions.entry(function(id)).or_default();
-            let position = lines.iter().position(|line| line.factors == factors).unwrap_or(lines.len());
+            let position = lines
+                .iter()
+                .position(|line| line.factors == factors)
+                .unwrap_or(lines.len());
             lines.resize_with(lines.len().max(position + 1), || Line {
                 factors,
                 copies: 0.0,
                 faulty: 0.0,
-                in_faulty_function: bug.faulty.iter().any(|&faulty| function(faulty) == function(id)),
+                in_faulty_function: bug
+                    .faulty
+                    .iter()
+                    .any(|&faulty| function(faulty) == function(id)),
             });
             lines[position].copies += 1.0;
             lines[position].faulty += f64::from(u8::from(bug.faulty.contains(&id)));
@@ -75,13 +97,24 @@ impl Sample {
     }
 
     fn surprise(&self, powers: &Vector, level: Level) -> f64 {
-        let chance = |line: &Line| line.factors.iter().zip(powers).map(|(factor, power)| factor * power).sum::<f64>().exp();
+        let chance = |line: &Line| {
+            line.factors
+                .iter()
+                .zip(powers)
+                .map(|(factor, power)| factor * power)
+                .sum::<f64>()
+                .exp()
+        };
         let (mut all, mut faulty) = (f64::MIN_POSITIVE, 0.0);
         for lines in &self.0 {
             if level == Level::Function {
                 let best = lines.iter().map(chance).fold(0.0, f64::max);
                 all += best;
-                faulty += if lines[0].in_faulty_function { best } else { 0.0 };
+                faulty += if lines[0].in_faulty_function {
+                    best
+                } else {
+                    0.0
+                };
                 continue;
             }
             for (line, chance) in lines.iter().map(|line| (line, chance(line))) {
@@ -109,7 +142,10 @@ pub(crate) fn fit(samples: &[&Sample]) -> Sift {
 /// Moves one power at a time while that helps, in ever smaller steps.
 fn descend(samples: &[&Sample], powers: &mut Vector, free: std::ops::Range<usize>, level: Level) {
     let loss = |powers: &Vector| {
-        let surprise: f64 = samples.iter().map(|sample| sample.surprise(powers, level)).sum();
+        let surprise: f64 = samples
+            .iter()
+            .map(|sample| sample.surprise(powers, level))
+            .sum();
         surprise + SHRINKAGE * powers.iter().map(|power| power * power / 2.0).sum::<f64>()
     };
     let mut least = loss(powers);

@@ -1,6 +1,10 @@
 //! Evaluates ranking methods over folders of real bugs.
 
-#![allow(clippy::print_stdout, clippy::print_stderr, reason = "this is a program")]
+#![allow(
+    clippy::print_stdout,
+    clippy::print_stderr,
+    reason = "this is a program"
+)]
 
 mod bug;
 mod decoys;
@@ -69,25 +73,46 @@ fn main() -> ExitCode {
 fn run(args: &Args) -> Result<(), Failure> {
     let mut bugs = Vec::new();
     for (set, folder) in args.folders.iter().enumerate() {
-        let read = |path: PathBuf| Bug::read(&path, set).map_err(|error| format!("{}: {error}", path.display()));
-        bugs.extend(Bug::list(folder)?.into_par_iter().map(read).collect::<Result<Vec<_>, _>>()?);
+        let read = |path: PathBuf| {
+            Bug::read(&path, set).map_err(|error| format!("{}: {error}", path.display()))
+        };
+        bugs.extend(
+            Bug::list(folder)?
+                .into_par_iter()
+                .map(read)
+                .collect::<Result<Vec<_>, _>>()?,
+        );
     }
-    let weights = if args.left_out { left_out_weights(&bugs) } else { BTreeMap::new() };
+    let weights = if args.left_out {
+        left_out_weights(&bugs)
+    } else {
+        BTreeMap::new()
+    };
     let weights_for = |bug: &Bug| weights.get(bug.project()).cloned().unwrap_or_default();
     if let Some(fault) = args.change {
-        bugs.par_iter_mut().for_each(|bug| bug.suppose(&decoys::change(bug, fault)));
+        bugs.par_iter_mut()
+            .for_each(|bug| bug.suppose(&decoys::change(bug, fault)));
     }
 
     for (unit, level) in [("Lines", Level::Line), ("Functions", Level::Function)] {
-        let mut table = Table::new([unit, "Method", "Bugs", "Top-1", "Top-3", "Top-5", "Top-10", "MAP", "EXAM"]);
-        let mut add = |label: &str, detailed: bool, method_for: &(dyn Fn(&Bug) -> Method + Sync)| {
-            let evaluations = bugs.par_iter().map(|bug| bug.evaluate(&method_for(bug), level));
-            let evaluations: Vec<Evaluation> = evaluations.collect::<Result<_, _>>()?;
-            for ((.., group), members) in groups(args, &bugs, &evaluations, detailed) {
-                table.push([group, label.to_owned()].into_iter().chain(measures(&members)));
-            }
-            Ok::<(), Failure>(())
-        };
+        let mut table = Table::new([
+            unit, "Method", "Bugs", "Top-1", "Top-3", "Top-5", "Top-10", "MAP", "EXAM",
+        ]);
+        let mut add =
+            |label: &str, detailed: bool, method_for: &(dyn Fn(&Bug) -> Method + Sync)| {
+                let evaluations = bugs
+                    .par_iter()
+                    .map(|bug| bug.evaluate(&method_for(bug), level));
+                let evaluations: Vec<Evaluation> = evaluations.collect::<Result<_, _>>()?;
+                for ((.., group), members) in groups(args, &bugs, &evaluations, detailed) {
+                    table.push(
+                        [group, label.to_owned()]
+                            .into_iter()
+                            .chain(measures(&members)),
+                    );
+                }
+                Ok::<(), Failure>(())
+            };
         for method in &args.method {
             add(method.name(), true, &|bug| match method {
                 Method::Sift(_) => Method::Sift(weights_for(bug)),
@@ -110,12 +135,18 @@ fn run(args: &Args) -> Result<(), Failure> {
 fn left_out_weights(bugs: &[Bug]) -> BTreeMap<String, Sift> {
     let samples: Vec<Sample> = bugs.par_iter().map(Sample::of).collect();
     let without = |project: &str| {
-        let others = bugs.iter().zip(&samples).filter(|(bug, _)| bug.project() != project);
+        let others = bugs
+            .iter()
+            .zip(&samples)
+            .filter(|(bug, _)| bug.project() != project);
         fit(&others.map(|(_, sample)| sample).collect::<Vec<_>>())
     };
     println!("Fitted to all projects: {:?}\n", without(""));
     let projects: BTreeSet<&str> = bugs.iter().map(Bug::project).collect();
-    projects.into_par_iter().map(|project| (project.to_owned(), without(project))).collect()
+    projects
+        .into_par_iter()
+        .map(|project| (project.to_owned(), without(project)))
+        .collect()
 }
 
 /// The rows of a method: per folder, its projects, its total, and its bugs that no formula reaches.
@@ -127,14 +158,24 @@ fn groups<'a>(
 ) -> BTreeMap<(usize, u8, String), Vec<&'a Evaluation>> {
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (bug, evaluation) in bugs.iter().zip(evaluations) {
-        let folder = args.folders[bug.set].file_name().unwrap_or_default().to_string_lossy();
+        let folder = args.folders[bug.set]
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy();
         let names = [
             detailed.then(|| if args.each { &bug.name } else { bug.project() }.to_owned()),
             Some(format!("all of {folder}")),
-            bug.is_out_of_reach().then(|| "  no failing test runs the fault".to_owned()),
+            bug.is_out_of_reach()
+                .then(|| "  no failing test runs the fault".to_owned()),
         ];
-        for (order, name) in (0..).zip(names).filter_map(|(order, name)| Some((order, name?))) {
-            groups.entry((bug.set, order, name)).or_default().push(evaluation);
+        for (order, name) in (0..)
+            .zip(names)
+            .filter_map(|(order, name)| Some((order, name?)))
+        {
+            groups
+                .entry((bug.set, order, name))
+                .or_default()
+                .push(evaluation);
         }
     }
     groups
@@ -142,10 +183,19 @@ fn groups<'a>(
 
 fn measures(evaluations: &[&Evaluation]) -> Vec<String> {
     let count = evaluations.len();
-    let sum = |measure: &dyn Fn(&Evaluation) -> f64| evaluations.iter().map(|each| measure(each)).sum::<f64>();
+    let sum = |measure: &dyn Fn(&Evaluation) -> f64| {
+        evaluations.iter().map(|each| measure(each)).sum::<f64>()
+    };
     let tops = CUTOFFS.map(|n| format!("{:.1}", sum(&|each| each.expected_top(n))));
     // A fault that the spectrum lacks is found only after reading everything.
-    let means = [sum(&|each| each.average_precision), sum(&|each| each.exam.unwrap_or(1.0))];
+    let means = [
+        sum(&|each| each.average_precision),
+        sum(&|each| each.exam.unwrap_or(1.0)),
+    ];
     let means = means.map(|total| format!("{:.3}", total / count as f64));
-    [count.to_string()].into_iter().chain(tops).chain(means).collect()
+    [count.to_string()]
+        .into_iter()
+        .chain(tops)
+        .chain(means)
+        .collect()
 }

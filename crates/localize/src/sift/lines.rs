@@ -31,8 +31,6 @@ pub(super) struct Line {
 /// A function, or a definition outside any.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Function {
-    /// The best Ochiai score of its lines or, for a definition, of the lines that use it.
-    pub(super) best: f64,
     /// How many of its lines the failing tests ran.
     pub(super) size: u32,
     pub(super) resemblance: Resemblance,
@@ -66,7 +64,10 @@ impl Line {
     }
 
     pub(super) fn has_evidence_of(&self, other: &Self) -> bool {
-        Self { element: other.element, ..*self } == *other
+        Self {
+            element: other.element,
+            ..*self
+        } == *other
     }
 }
 
@@ -100,7 +101,6 @@ impl Lines {
             }
             let mut line = Line::new(id, index, ochiai[id.index()]);
             let function = &mut all.functions[index];
-            function.best = function.best.max(line.ochiai);
             function.size += 1;
             // Until the source says more: a longer function tends to end in a brace or a bare return.
             if function.size > 1 && place(ElementId::new(id.index() + 1)) != own {

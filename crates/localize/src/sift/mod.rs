@@ -30,16 +30,12 @@ pub struct Sift {
     pub stack: f64,
     /// Its function, class and file are named like a failing test.
     pub name: f64,
-    /// Another line of its function has a higher Ochiai score.
-    pub neighbours: f64,
     /// The number of its operators, calls and constants.
     pub complexity: f64,
-    /// It has rare words of a failing test's name or message.
-    pub wording: f64,
-    /// It is part of a definition, and only borrows its coverage. This weight is negative.
+    /// It is part of a definition, and only borrows its coverage.
     pub definition: f64,
-    /// What is added to `wording` in a definition, whose lines coverage cannot tell apart.
-    pub definition_wording: f64,
+    /// It is part of a definition, and has rare words of a failing test's name or message.
+    pub wording: f64,
     /// How many lines of its function the failing tests ran. It counts only for ranking functions.
     pub size: f64,
     /// It has changed.
@@ -49,14 +45,12 @@ pub struct Sift {
 impl Default for Sift {
     fn default() -> Self {
         Self {
-            stack: 2.0,
-            name: 1.2,
-            neighbours: 0.6,
-            complexity: 0.6,
-            wording: 1.2,
-            definition: -0.6,
-            definition_wording: 1.8,
-            size: 0.3,
+            stack: 2.4,
+            name: 1.6,
+            complexity: 0.8,
+            definition: -0.2,
+            wording: 3.0,
+            size: 0.4,
             change: 2.0,
         }
     }

@@ -33,8 +33,14 @@ pub enum Reason {
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Defines { name, users: Some((failing, passing)) } => {
-                write!(f, "defines {name}, which {failing} failing and {passing} passing tests use")
+            Self::Defines {
+                name,
+                users: Some((failing, passing)),
+            } => {
+                write!(
+                    f,
+                    "defines {name}, which {failing} failing and {passing} passing tests use"
+                )
             }
             Self::Defines { name, users: None } => write!(f, "defines {name} before the tests run"),
             Self::Changed => f.write_str("changed"),

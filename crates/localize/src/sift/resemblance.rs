@@ -48,7 +48,9 @@ impl FailingNames {
         let (class, name) = class_and_name(function);
         let (owner, name) = (stems([file_stem(file), class]), stems([name]));
         Resemblance {
-            owner: (self.suites).best(&owner, |shared, size| shared / (size + owner.len() as f64 - shared)),
+            owner: (self.suites).best(&owner, |shared, size| {
+                shared / (size + owner.len() as f64 - shared)
+            }),
             name: (self.titles).best(&name, |shared, _| shared / name.len() as f64),
         }
     }
@@ -62,9 +64,12 @@ fn class_and_name(function: &str) -> (&str, &str) {
     let Some((owners, name)) = path.rsplit_once(['.', ':']) else {
         return ("", path);
     };
-    let mut classes = owners.split(['.', ':', '$']).filter(|class| !class.is_empty());
+    let mut classes = owners
+        .split(['.', ':', '$'])
+        .filter(|class| !class.is_empty());
     let outermost = classes.next().unwrap_or("");
-    let constructs = matches!(name, "__init__" | "constructor") || name == classes.next_back().unwrap_or(outermost);
+    let constructs = matches!(name, "__init__" | "constructor")
+        || name == classes.next_back().unwrap_or(outermost);
     (outermost, if constructs { "" } else { name })
 }
 

@@ -1,5 +1,6 @@
 //! The evidence on each line, and the scores and reasons that follow from it.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::f64::consts::LN_2;
 
@@ -30,7 +31,8 @@ pub struct Signals {
 impl Signals {
     /// Gathers the evidence. `counts` are those of `spectrum`.
     pub fn new(spectrum: &Spectrum, counts: &Counts, project: Project<'_>) -> Self {
-        let sources = (project.sources).map_or_else(Sources::default, |text_of| Sources::read(spectrum, text_of));
+        let sources = (project.sources)
+            .map_or_else(Sources::default, |text_of| Sources::read(spectrum, text_of));
         let names = FailingNames::new(spectrum);
         let mut signals = Self {
             elements: spectrum.element_count(),
@@ -40,7 +42,10 @@ impl Signals {
         };
         stack::mark_frames(spectrum, &mut signals.lines);
 
-        let changes = project.change.map(|change| changes_by_file(spectrum, change)).unwrap_or_default();
+        let changes = project
+            .change
+            .map(|change| changes_by_file(spectrum, change))
+            .unwrap_or_default();
         if !sources.is_empty() {
             let definitions = Definitions::new(spectrum, counts, &sources);
             definitions.credit(&mut signals.lines, &names);
@@ -50,7 +55,10 @@ impl Signals {
         if !changes.is_empty() {
             for line in &mut signals.lines.lines {
                 let element = spectrum.element(line.element);
-                let changed = element.file.and_then(|file| changes.get(file)).zip(element.line);
+                let changed = element
+                    .file
+                    .and_then(|file| changes.get(file))
+                    .zip(element.line);
                 line.changed = changed.is_some_and(|(changed, number)| changed.contains(&number))
                     || signals.changed_constants.contains_key(&line.element);
             }
@@ -61,29 +69,39 @@ impl Signals {
     /// The score of each element, for a ranking at `level`.
     pub fn scores(&self, weights: &Sift, level: Level) -> Vec<f64> {
         let nearness = |depth: Option<u32>| depth.map_or(0.0, |depth| 1.0 / f64::from(depth));
-        let size = if level == Level::Function { weights.size } else { 0.0 };
+        let size = if level == Level::Function {
+            weights.size
+        } else {
+            0.0
+        };
         let score = |line: &Line| {
             let function = &self.lines.functions[line.function];
-            let (definition, wording) = match function.borrowed {
-                Some(_) => (weights.definition, weights.wording + weights.definition_wording),
-                None => (0.0, weights.wording),
-            };
             let complexity = f64::from(1 + line.operations) / f64::from(1 + Line::USUAL_OPERATIONS);
-            let evidence = weights.stack * (nearness(function.depth) + nearness(line.depth)).ln_1p()
+            let evidence = weights.stack
+                * (nearness(function.depth) + nearness(line.depth)).ln_1p()
                 + weights.name * function.resemblance.strength()
-                + weights.neighbours * (function.best / line.ochiai).ln()
                 + weights.complexity * complexity.ln()
-                + wording * line.wording.ln_1p()
-                + definition * LN_2
+                + weights.wording * line.wording.ln_1p()
+                + if function.borrowed.is_some() {
+                    weights.definition * LN_2
+                } else {
+                    0.0
+                }
                 + size * f64::from(function.size).ln()
-                + if line.changed { weights.change * LN_2 } else { 0.0 };
+                + if line.changed {
+                    weights.change * LN_2
+                } else {
+                    0.0
+                };
             line.ochiai * evidence.exp()
         };
         let mut scores = vec![0.0; self.elements];
         // Neighbouring lines mostly have the same evidence.
         for alike in self.lines.lines.chunk_by(Line::has_evidence_of) {
             let score = score(&alike[0]);
-            alike.iter().for_each(|line| scores[line.element.index()] = score);
+            alike
+                .iter()
+                .for_each(|line| scores[line.element.index()] = score);
         }
         scores
     }
@@ -101,23 +119,36 @@ impl Signals {
         let constant = self.changed_constants.get(&element).cloned();
         let reasons = [
             defines,
-            constant.map(Reason::UsesChanged).or(line.changed.then_some(Reason::Changed)),
-            line.depth.map(Reason::OnStack).or(function.depth.map(|_| Reason::FunctionOnStack)),
-            (function.resemblance.name >= NOTABLE).then_some(Reason::NamedLikeTest)
+            constant
+                .map(Reason::UsesChanged)
+                .or(line.changed.then_some(Reason::Changed)),
+            line.depth
+                .map(Reason::OnStack)
+                .or(function.depth.map(|_| Reason::FunctionOnStack)),
+            (function.resemblance.name >= NOTABLE)
+                .then_some(Reason::NamedLikeTest)
                 .or((function.resemblance.owner >= NOTABLE).then_some(Reason::NamedLikeSuite)),
-            self.shared_words.get(&element).cloned().map(Reason::SharesWord),
+            self.shared_words
+                .get(&element)
+                .cloned()
+                .map(Reason::SharesWord),
         ];
         reasons.into_iter().flatten().collect()
     }
 
     fn read_lines(&mut self, spectrum: &Spectrum, sources: &Sources<'_>) {
-        let vocabulary = Vocabulary::new(spectrum, sources);
+        let vocabulary = LazyCell::new(|| Vocabulary::new(spectrum, sources));
         for line in &mut self.lines.lines {
             let Some(source) = sources.line(spectrum.element(line.element)) else {
                 continue;
             };
+            if self.lines.functions[line.function].borrowed.is_none() {
+                line.operations = operations(&source.code);
+                continue;
+            }
+            // The lines of a table share their coverage and their shape; only their words differ.
             let (wording, word) = vocabulary.find_in(&source.text);
-            (line.operations, line.wording) = (operations(&source.code), wording);
+            line.wording = wording;
             if let Some(word) = word.filter(|_| wording >= NOTABLE) {
                 self.shared_words.insert(line.element, word.to_owned());
             }
@@ -128,7 +159,8 @@ impl Signals {
     fn follow_changed_constants(&mut self, definitions: &Definitions<'_>, changes: &Changes<'_>) {
         for (index, defined) in definitions.iter().enumerate() {
             let (definition, changed) = (defined.definition, changes.get(defined.file));
-            let has_changed = changed.is_some_and(|lines| lines.range(definition.lines.clone()).next().is_some());
+            let has_changed =
+                changed.is_some_and(|lines| lines.range(definition.lines.clone()).next().is_some());
             if has_changed && defined.elements.is_empty() && !definition.opens_class {
                 let users = definitions.users(index).into_iter();
                 (self.changed_constants).extend(users.map(|id| (id, definition.names.join(", "))));
@@ -148,7 +180,11 @@ fn changes_by_file<'a>(spectrum: &'a Spectrum, change: &'a Change) -> Changes<'a
     }
     let mut changes = Changes::default();
     for changed in &change.files {
-        let candidates = namesakes.get(file_name(&changed.path)).into_iter().flatten().copied();
+        let candidates = namesakes
+            .get(file_name(&changed.path))
+            .into_iter()
+            .flatten()
+            .copied();
         for file in matching_files(&changed.path, candidates) {
             changes.insert(file, &changed.new_lines);
         }

@@ -11,7 +11,10 @@ use crate::paths::same_file;
 /// Only frames on a line that a failing test ran count, which leaves out the test and its
 /// framework, and each function counts once.
 pub(super) fn mark_frames(spectrum: &Spectrum, lines: &mut Lines) {
-    let stacks: Vec<_> = spectrum.failing().map(|id| frames(spectrum.test(id))).collect();
+    let stacks: Vec<_> = spectrum
+        .failing()
+        .map(|id| frames(spectrum.test(id)))
+        .collect();
     let mut lines_numbered: FxHashMap<u32, Vec<usize>> =
         (stacks.iter().flatten().map(|frame| (frame.1, Vec::new()))).collect();
     if lines_numbered.is_empty() {
@@ -49,7 +52,11 @@ pub(super) fn mark_frames(spectrum: &Spectrum, lines: &mut Lines) {
 /// Files and lines, innermost first: from the collector, or else from the text of the failure.
 fn frames(test: &Test) -> Vec<(String, u32)> {
     if !test.frames.is_empty() {
-        return (test.frames.iter().map(|frame| (frame.file.clone(), frame.line))).collect();
+        return (test
+            .frames
+            .iter()
+            .map(|frame| (frame.file.clone(), frame.line)))
+        .collect();
     }
     let text = test.failure.as_deref().unwrap_or_default();
     let python: Vec<_> = text.lines().rev().filter_map(python_frame).collect();
@@ -58,7 +65,10 @@ fn frames(test: &Test) -> Vec<(String, u32)> {
     }
     // A root cause is printed last, and is the deepest.
     let causes = text.rsplit("Caused by:");
-    causes.flat_map(str::split_whitespace).filter_map(frame).collect()
+    causes
+        .flat_map(str::split_whitespace)
+        .filter_map(frame)
+        .collect()
 }
 
 /// `File "a.py", line 3, in f`, or pytest's `a.py:3: in f`.
@@ -98,14 +108,23 @@ mod tests {
                 "E at app//a.b.C$D.f(C.java:3) at T.t(T.java:9) Caused by: E at a.G.<init>(G.java:1)",
                 "a/G.java:1 a/b/C.java:3 T.java:9",
             ),
-            ("  File \"t.py\", line 9, in t\n  File \"s\\a.py\", line 3, in f", "s/a.py:3 t.py:9"),
+            (
+                "  File \"t.py\", line 9, in t\n  File \"s\\a.py\", line 3, in f",
+                "s/a.py:3 t.py:9",
+            ),
             ("t.py:9: in t\n    f()\na.py:3: KeyError", "a.py:3 t.py:9"),
-            ("Error\n at f (/ci/a.js:3:7)\n at /ci/t.js:9:1", "/ci/a.js:3 /ci/t.js:9"),
+            (
+                "Error\n at f (/ci/a.js:3:7)\n at /ci/t.js:9:1",
+                "/ci/a.js:3 /ci/t.js:9",
+            ),
             ("panicked at ./src/a.rs:3:7:\nno", "src/a.rs:3"),
         ] {
             let mut test = Test::new("t", Outcome::Failed);
             test.failure = Some(text.into());
-            let found: Vec<_> = frames(&test).iter().map(|(file, line)| format!("{file}:{line}")).collect();
+            let found: Vec<_> = frames(&test)
+                .iter()
+                .map(|(file, line)| format!("{file}:{line}"))
+                .collect();
             assert_eq!(found.join(" "), expected);
         }
     }

@@ -76,7 +76,11 @@ mod tests {
     #[test]
     fn understands_each_frameworks_names() {
         for (name, suite, title) in [
-            ("tests/test_a.py::TestB::test_c[1::2]", "test_a TestB", "test_c"),
+            (
+                "tests/test_a.py::TestB::test_c[1::2]",
+                "test_a TestB",
+                "test_c",
+            ),
             ("package day::tests::leap", "day tests", "leap"),
             ("package::target leap", "", "leap"),
             ("org.shop.CartTest#adds", "CartTest", "adds"),
@@ -88,7 +92,10 @@ mod tests {
         ] {
             let test = Test::new(name, Outcome::Failed);
             let parts = TestName::of(&test);
-            assert_eq!((parts.suite.join(" ").as_str(), parts.title), (suite, title));
+            assert_eq!(
+                (parts.suite.join(" ").as_str(), parts.title),
+                (suite, title)
+            );
         }
     }
 }

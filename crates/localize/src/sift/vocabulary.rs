@@ -23,8 +23,15 @@ impl Vocabulary {
             let name = TestName::of(test);
             stems([name.title, name.parameters])
         };
-        let titles = Frequencies::of(spectrum.tests().iter().map(|test| stems([TestName::of(test).title])));
-        let lines = spectrum.elements().filter_map(|element| sources.line(element));
+        let titles = Frequencies::of(
+            spectrum
+                .tests()
+                .iter()
+                .map(|test| stems([TestName::of(test).title])),
+        );
+        let lines = spectrum
+            .elements()
+            .filter_map(|element| sources.line(element));
         let lines = Frequencies::of(lines.map(|line| stems([line.text.as_str()])));
 
         let failing = || spectrum.failing().map(|id| spectrum.test(id));
@@ -51,8 +58,13 @@ impl Vocabulary {
             .collect();
         found.sort_by(|left, right| left.0.cmp(&right.0));
         found.dedup_by(|left, right| left.0 == right.0);
-        let best = found.iter().max_by(|left, right| left.1.total_cmp(&right.1));
-        (found.iter().map(|word| word.1).sum(), best.map(|word| word.2))
+        let best = found
+            .iter()
+            .max_by(|left, right| left.1.total_cmp(&right.1));
+        (
+            found.iter().map(|word| word.1).sum(),
+            best.map(|word| word.2),
+        )
     }
 }
 

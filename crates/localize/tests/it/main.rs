@@ -6,6 +6,7 @@ mod flitsr;
 mod formulas;
 mod network;
 mod ranking;
+mod sift;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -2,7 +2,8 @@
 
 const HASH_COMMENTED: [&str; 7] = ["py", "pyx", "rb", "sh", "pl", "r", "jl"];
 const DECIDING_WORDS: [&str; 13] = [
-    "if", "elif", "while", "and", "or", "not", "in", "is", "return", "true", "false", "True", "False",
+    "if", "elif", "while", "and", "or", "not", "in", "is", "return", "true", "false", "True",
+    "False",
 ];
 
 /// Takes the lines of one file in order.
@@ -18,7 +19,11 @@ impl Lexer {
     pub(super) fn for_file(path: &str) -> Self {
         let extension = path.rsplit('.').next().unwrap_or("").to_ascii_lowercase();
         Self {
-            comment: if HASH_COMMENTED.contains(&extension.as_str()) { "#" } else { "//" },
+            comment: if HASH_COMMENTED.contains(&extension.as_str()) {
+                "#"
+            } else {
+                "//"
+            },
             has_lifetimes: extension == "rs",
             awaited: None,
         }
@@ -27,7 +32,11 @@ impl Lexer {
     /// The line without its comments, and with `""` for each string.
     pub(super) fn code_of(&mut self, line: &str) -> String {
         // What follows the end of a long string continues the statement that it began in.
-        let mut code = String::from(if self.awaited.is_some_and(|end| end != "*/") { ")" } else { "" });
+        let mut code = String::from(if self.awaited.is_some_and(|end| end != "*/") {
+            ")"
+        } else {
+            ""
+        });
         let mut rest = line;
         loop {
             if let Some(end) = self.awaited {
@@ -36,11 +45,19 @@ impl Lexer {
                     None => {
                         // Only some strings span lines. A stray quote must not swallow the file.
                         self.awaited.take_if(|end| matches!(*end, "\"" | "'"));
-                        return if rest.len() == line.len() { String::new() } else { code };
+                        return if rest.len() == line.len() {
+                            String::new()
+                        } else {
+                            code
+                        };
                     }
                 }
             }
-            let Some(next) = rest.chars().next().filter(|_| !rest.starts_with(self.comment)) else {
+            let Some(next) = rest
+                .chars()
+                .next()
+                .filter(|_| !rest.starts_with(self.comment))
+            else {
                 return code;
             };
             self.awaited = self.opened_by(rest);
@@ -55,7 +72,8 @@ impl Lexer {
 
     /// The end of the string or comment that `text` starts with. It is as long as its start.
     fn opened_by(&self, text: &str) -> Option<&'static str> {
-        let is_lifetime = || self.has_lifetimes && !text.starts_with("'\\") && text.chars().nth(2) != Some('\'');
+        let is_lifetime =
+            || self.has_lifetimes && !text.starts_with("'\\") && text.chars().nth(2) != Some('\'');
         match text.as_bytes() {
             [b'/', b'*', ..] if self.comment == "//" => Some("*/"),
             [b'"', b'"', b'"', ..] => Some("\"\"\""),
@@ -87,15 +105,19 @@ pub(super) fn is_in_name(character: char) -> bool {
 
 /// The names, keywords and numbers in code.
 pub(in crate::sift) fn identifiers(code: &str) -> impl DoubleEndedIterator<Item = &str> {
-    code.split(|character| !is_in_name(character)).filter(|name| !name.is_empty())
+    code.split(|character| !is_in_name(character))
+        .filter(|name| !name.is_empty())
 }
 
 /// The number of places where a line of code can be wrong: its decisions, operators, calls,
 /// subscripts and constants.
 pub(in crate::sift) fn operations(code: &str) -> u32 {
-    let is_counted = |word: &&str| DECIDING_WORDS.contains(word) || word.starts_with(|first: char| first.is_ascii_digit());
+    let is_counted = |word: &&str| {
+        DECIDING_WORDS.contains(word) || word.starts_with(|first: char| first.is_ascii_digit())
+    };
     let is_operator = |token: &&str| {
-        token.bytes().all(|byte| b"=!<>&|+-*/%^".contains(&byte)) && !matches!(*token, "=" | "->" | "=>")
+        token.bytes().all(|byte| b"=!<>&|+-*/%^".contains(&byte))
+            && !matches!(*token, "=" | "->" | "=>")
     };
     let is_call = |pair: &&[u8]| is_in_name(pair[0].into()) && matches!(pair[1], b'(' | b'[');
     let count = identifiers(code).filter(is_counted).count()
@@ -117,7 +139,10 @@ mod tests {
     #[test]
     fn strings_and_comments_are_not_code() {
         let python = "a = '#\\'' // 2  # b\nc = \"\"\"\nd = 1\n\"\"\" + e";
-        assert_eq!(code("a.py", python), ["a = \"\" // 2  ", "c = \"\"", "", ") + e"]);
+        assert_eq!(
+            code("a.py", python),
+            ["a = \"\" // 2  ", "c = \"\"", "", ") + e"]
+        );
         let rust = "fn f<'a>(x: &'a u8) /* y\n z */ { '\"' } // w";
         assert_eq!(code("a.rs", rust), ["fn f<'a>(x: &'a u8) ", " { \"\" } "]);
     }

@@ -45,12 +45,17 @@ impl<'a> Sources<'a> {
 
     /// The function around a line, for coverage formats that name none.
     pub(super) fn function_at(&self, element: Element<'_>) -> Option<&str> {
-        self.0.get(element.file?)?.outline.function_at(element.line?)
+        self.0
+            .get(element.file?)?
+            .outline
+            .function_at(element.line?)
     }
 
     /// The constants, tables and classes of a file, in order.
     pub(super) fn definitions(&self, file: &str) -> &[Definition] {
-        self.0.get(file).map_or(&[], |file| &file.outline.definitions)
+        self.0
+            .get(file)
+            .map_or(&[], |file| &file.outline.definitions)
     }
 }
 
