@@ -17,7 +17,7 @@ use crate::exit::{Exit, Failure};
 #[group(id = "java-options")]
 #[command(next_help_heading = "Java")]
 pub(super) struct Args {
-    /// The JDK to use, which for EvoSuite 1.0.6 must be Java 8 [default: JAVA_HOME]
+    /// The JDK for EvoSuite and its tests, which for EvoSuite 1.0.6 must be Java 8 [default: JAVA_HOME]
     #[arg(long, value_name = "DIR")]
     java_home: Option<PathBuf>,
 
@@ -30,6 +30,8 @@ pub(super) struct Java<'a> {
     args: &'a super::Args,
     console: &'a Console,
     jdk: Jdk,
+    /// Builds the project and runs its own tests.
+    build_jdk: Jdk,
     jar: PathBuf,
     project: JavaProject,
     checkout: Option<Defects4j>,
@@ -74,10 +76,14 @@ impl<'a> Java<'a> {
             }
         };
         let checkout = Defects4j::read(&args.path).map_err(Error::from)?;
+        // A Maven project builds as it does for its developers, on the JDK that its plugins need.
+        let usual_jdk = Jdk::find(None).ok().filter(|_| checkout.is_none());
+        let build_jdk = usual_jdk.unwrap_or_else(|| jdk.clone());
         Ok(Self {
             args,
             console,
-            project: build(&args.path, &jdk, console)?,
+            project: build(&args.path, &build_jdk, console)?,
+            build_jdk,
             jdk,
             jar,
             checkout,
@@ -91,6 +97,21 @@ impl<'a> Java<'a> {
             .iter()
             .for_each(|warning| self.console.warn(warning));
         Ok(collection.spectrum)
+    }
+
+    fn check_release(&self, class: &str, file: &Path) -> Result<(), Failure> {
+        let bytes = std::fs::read(file).map_err(|cause| Failure::io(file, cause))?;
+        // The eighth byte of a class file is its Java release plus 44.
+        let release = bytes.get(7).map_or(0, |major| major.saturating_sub(44));
+        if u32::from(release) <= self.jdk.version() {
+            return Ok(());
+        }
+        let problem = format!(
+            "{class} is compiled for Java {release}, and EvoSuite runs on Java {0}; build for Java {0}, \
+             or name a newer jar and JDK with --evosuite and --java-home",
+            self.jdk.version()
+        );
+        Err(Failure::new(Exit::ToolMissing, problem))
     }
 
     /// The class that a source file is named after, and its class files, nested classes included.
@@ -143,7 +164,7 @@ impl Toolchain for Java<'_> {
         if triggers.is_empty() || !options.command.is_empty() {
             options.environment.push((
                 "JAVA_HOME".into(),
-                self.jdk.home().to_string_lossy().into_owned(),
+                self.build_jdk.home().to_string_lossy().into_owned(),
             ));
             return Ok(run_tests(&options, self.console)?.spectrum);
         }
@@ -173,6 +194,7 @@ impl Toolchain for Java<'_> {
                 ));
                 continue;
             };
+            self.check_release(&class, &files[0])?;
             let javap = self
                 .jdk
                 .command("javap")
@@ -192,7 +214,7 @@ impl Toolchain for Java<'_> {
         let project = if root == self.args.path {
             self.project.clone()
         } else {
-            build(root, &self.jdk, self.console)?
+            build(root, &self.build_jdk, self.console)?
         };
         let mut tests = ClasspathTests::of(&project, &self.jdk);
         // EvoSuite's tests need the JUnit 4 in its jar, whatever the project has.
