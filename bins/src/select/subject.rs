@@ -3,17 +3,20 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use testsift_collect::WorkFolder;
+use testsift_collect::{SourceTree, WorkFolder};
 use testsift_core::{Outcome, Spectrum, TestId};
-use testsift_localize::{Formula, Level};
-use testsift_select::{Scoreboard, Session};
+use testsift_coverage::Warning;
+use testsift_localize::{Formula, Level, Project};
+use testsift_select::{Scoreboard, Session, sift_priors};
 
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
 use crate::generate::suite::{self, Manifest};
-use crate::input::{InputArgs, read_spectrum};
+use crate::input::{InputArgs, warn};
 use crate::localize::LevelArg;
 use crate::output::limit_threads;
+
+const SIFT: &str = "sift";
 
 #[derive(Debug, clap::Args)]
 pub(super) struct SubjectArgs {
@@ -29,13 +32,17 @@ pub(super) struct SubjectArgs {
     #[arg(long, value_name = "TEST")]
     initial: Vec<String>,
 
-    /// The formula that ranks, such as ochiai, tarantula, dstar, op2 or wong2
-    #[arg(short, long, value_name = "NAME", default_value = "ochiai", value_parser = parse_formula)]
-    pub(super) formula: Formula,
+    /// What ranks: a formula such as ochiai, tarantula, dstar, op2 or wong2, or sift, which also weighs
+    #[arg(short, long, value_name = "NAME", default_value = "ochiai", value_parser = parse_scoring)]
+    formula: Scoring,
+
+    /// The chance that a test judged as wrong was misjudged; that share of it counts as passing
+    #[arg(long, value_name = "P", default_value = "0", value_parser = parse_chance)]
+    doubt: f64,
 
     /// The formula by which FDG, Split and Cover weigh lines
     #[arg(short, long, value_name = "NAME", default_value = "ochiai", value_parser = parse_formula)]
-    pub(super) weight: Formula,
+    weight: Formula,
 
     /// What to rank [default: line for ask; function for simulate, if the coverage names any]
     #[arg(short, long, value_enum, ignore_case = true)]
@@ -47,6 +54,12 @@ pub(super) struct SubjectArgs {
 
     #[command(flatten)]
     input: InputArgs,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Scoring {
+    Sift,
+    Formula(Formula),
 }
 
 pub(super) struct Subject {
@@ -68,7 +81,10 @@ impl SubjectArgs {
         let file = suite.as_ref().map_or(self.path.clone(), |(folder, _)| {
             folder.join(suite::SPECTRUM)
         });
-        let spectrum = read_spectrum(&file, &self.input, console)?;
+        let mut reading = testsift_coverage::read_spectrum(&file, &self.input.options())?;
+        // Here, tests without an outcome are the candidates.
+        reading.warnings.retain(|warning| !matches!(warning, Warning::TestsWithoutOutcome(_)));
+        warn(&reading.warnings, console);
 
         let file = file.canonicalize().unwrap_or(file);
         let work_folder = file
@@ -80,7 +96,7 @@ impl SubjectArgs {
             .as_deref()
             .or(work_folder.and_then(Path::parent));
         Ok(Subject {
-            spectrum,
+            spectrum: reading.spectrum,
             name: suite
                 .as_ref()
                 .map_or_else(|| name_of(&file), |(_, manifest)| manifest.subject.clone()),
@@ -141,14 +157,46 @@ impl SubjectArgs {
             .collect())
     }
 
-    pub(super) fn session<'a>(
-        &self,
-        spectrum: &'a Spectrum,
-        initial: &[TestId],
-    ) -> Result<Session<'a>, Failure> {
-        let mut session = Session::new(spectrum, initial.iter().copied())?;
+    pub(super) fn session<'a>(&self, subject: &'a Subject, initial: &[TestId], level: Level) -> Result<Session<'a>, Failure> {
+        let priors = self.priors(subject, &subject.spectrum, initial, level);
+        let mut session = Session::with_priors(&subject.spectrum, initial.iter().copied(), &priors)?;
         session.weigh_by(self.weight);
+        session.doubt(self.doubt);
         Ok(session)
+    }
+
+    /// Empty unless the formula is sift.
+    pub(super) fn priors(&self, subject: &Subject, spectrum: &Spectrum, known: &[TestId], level: Level) -> Vec<f64> {
+        let Scoring::Sift = self.formula else {
+            return Vec::new();
+        };
+        let sources = SourceTree::new(&subject.root);
+        let text = |file: &str| sources.text(file);
+        let mut project = Project::default();
+        project.sources = Some(&text);
+        sift_priors(spectrum, known, level, project)
+    }
+
+    /// What the priors multiply.
+    pub(super) fn formula(&self) -> Formula {
+        match self.formula {
+            Scoring::Sift => Formula::OCHIAI,
+            Scoring::Formula(formula) => formula,
+        }
+    }
+
+    /// How the way of ranking differs from the usual one: empty for plain Ochiai.
+    pub(super) fn label(&self) -> String {
+        let is_usual = |name: &str| name == Formula::OCHIAI.name();
+        let name = if let Scoring::Sift = self.formula { SIFT } else { self.formula().name() };
+        let mut label = name.to_owned();
+        if !is_usual(self.weight.name()) {
+            label += &format!(" weight {}", self.weight.name());
+        }
+        if self.doubt > 0.0 {
+            label += &format!(" doubt {}", self.doubt);
+        }
+        if is_usual(&label) { String::new() } else { label }
     }
 
     /// Without `--level`, it ranks at the `usual` level if the coverage allows, and else by line.
@@ -218,4 +266,16 @@ fn parse_formula(name: &str) -> Result<Formula, String> {
             .collect();
         format!("choose from {}", names.join(", "))
     })
+}
+
+fn parse_scoring(name: &str) -> Result<Scoring, String> {
+    if name.eq_ignore_ascii_case(SIFT) {
+        return Ok(Scoring::Sift);
+    }
+    parse_formula(name).map(Scoring::Formula).map_err(|choices| format!("{choices}, {SIFT}"))
+}
+
+pub(super) fn parse_chance(text: &str) -> Result<f64, &'static str> {
+    let chance = text.trim().parse().ok().filter(|chance| (0.0..=1.0).contains(chance));
+    chance.ok_or("give a probability from 0 to 1, such as 0.3")
 }

@@ -4,7 +4,8 @@ use testsift_core::{Spectrum, TestId};
 use testsift_localize::{Formula, Tally};
 
 use crate::Session;
-use crate::partition::Cut;
+use crate::partition::{Cell, Cut};
+use crate::session::PARTS_OF_A_TEST;
 
 /// Lines that exactly the same judged tests cover. The lines that none covers are a group too.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -144,9 +145,20 @@ impl<'a> Evidence<'a> {
 
     pub(crate) fn scores(&self, formula: Formula) -> Vec<f64> {
         let (failing, passing) = (self.failing().len() as u32, self.passing().len() as u32);
-        let score =
-            |group: &Group| formula.score(Tally::new(group.failed, group.passed, failing, passing));
-        self.groups.iter().map(score).collect()
+        let doubt = self.session.doubt;
+        // Formulas count whole tests, so under doubt they count parts of tests.
+        let parts = if doubt == 0 { 1 } else { PARTS_OF_A_TEST };
+        let shift = |failed: u32, passed: u32, certain: u32| {
+            let moved = (failed - certain).saturating_mul(doubt);
+            (failed.saturating_mul(parts) - moved, passed.saturating_mul(parts).saturating_add(moved))
+        };
+        let certain = &self.session.initially_failing;
+        let (failing, passing) = shift(failing, passing, certain.tests.len() as u32);
+        let score = |(group, cell): (&Group, &Cell)| {
+            let (failed, passed) = shift(group.failed, group.passed, certain.counts[cell.column]);
+            formula.score(Tally::new(failed, passed, failing, passing))
+        };
+        self.groups.iter().zip(&self.session.partition.cells).map(score).collect()
     }
 
     pub(crate) fn scaled_weights(&self) -> Vec<f64> {

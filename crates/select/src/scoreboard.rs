@@ -31,6 +31,11 @@ impl<'a> Scoreboard<'a> {
         })
     }
 
+    /// What the entries are.
+    pub fn level(&self) -> Level {
+        self.unscored.level()
+    }
+
     /// The number of entries.
     pub fn entries(&self) -> usize {
         self.first_lines.len()

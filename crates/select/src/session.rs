@@ -15,6 +15,8 @@ const TOLERANCE: f64 = 1e-12;
 /// Near zero, the tolerance is relative to this instead.
 const SMALLEST_SCALE: f64 = 1e-3;
 
+pub(crate) const PARTS_OF_A_TEST: u32 = 100;
+
 /// The candidate most worth judging.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -44,6 +46,9 @@ pub struct Session<'a> {
     pub(crate) partition: Partition,
     pub(crate) failing: Judged,
     pub(crate) passing: Judged,
+    pub(crate) initially_failing: Judged,
+    /// The parts of a test judged to fail that count as passing.
+    pub(crate) doubt: u32,
 }
 
 impl<'a> Session<'a> {
@@ -99,17 +104,28 @@ impl<'a> Session<'a> {
             partition: Partition::new(&columns, initial.iter().copied()),
             columns: Arc::new(columns),
             failing: none.clone(),
-            passing: none,
+            passing: none.clone(),
+            initially_failing: none,
+            doubt: 0,
         };
         for test in initial {
             session.count(test, spectrum.test(test).outcome, 1);
         }
+        session.initially_failing = session.failing.clone();
         Ok(session)
     }
 
     /// Makes the metrics weigh lines by this formula instead of Ochiai.
     pub fn weigh_by(&mut self, formula: Formula) {
         self.weight = formula;
+    }
+
+    /// Allows for mistaken answers: in weights and scores, this `share` of each test that is
+    /// answered as failing counts as a passing test. It is rounded to hundredths.
+    ///
+    /// Few candidates really fail, so it is these answers that are most often mistakes.
+    pub fn doubt(&mut self, share: f64) {
+        self.doubt = (share.clamp(0.0, 1.0) * f64::from(PARTS_OF_A_TEST)).round() as u32;
     }
 
     /// The tests and lines.

@@ -68,7 +68,7 @@ impl<'a> Java<'a> {
             }
             None => {
                 let problem = format!(
-                    "EvoSuite 1.0.6 needs Java 8, and this is Java {}; install it, as with `micromamba create -p jdk8 -c conda-forge \
+                    "EvoSuite 1.0.6 needs Java 8, and this is Java {}; install it, as with `micromamba create -p ./jdk8 -c conda-forge \
                      openjdk=8`, and add `--java-home jdk8`, or name a newer jar with --evosuite",
                     jdk.version()
                 );

@@ -171,16 +171,15 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
         .tests()
         .iter()
         .any(|test| test.outcome == Outcome::Unknown);
-    let mut session = args
-        .subject
-        .session(spectrum, &args.subject.initial(spectrum, has_open_tests)?)?;
+    let initial = args.subject.initial(spectrum, has_open_tests)?;
+    let scoreboard = args.subject.scoreboard(spectrum, Level::Line)?;
+    let mut session = args.subject.session(&subject, &initial, scoreboard.level())?;
     if session.candidates().next().is_none() {
         return Err(Failure::new(
             Exit::NoTests,
             "there is no test to ask about; `testsift generate tests` writes some",
         ));
     }
-    let scoreboard = args.subject.scoreboard(spectrum, Level::Line)?;
     let file = SessionFile::lock(args.session.as_deref(), &subject.root, &session)?;
     if args.restart {
         file.save(&session)?;
@@ -228,7 +227,7 @@ impl<'a> Sitting<'a> {
         loop {
             let standings = self
                 .scoreboard
-                .standings(&self.session.scores(self.args.subject.formula));
+                .standings(&self.session.scores(self.args.subject.formula()));
             let suspects = self.suspects(&standings, previous.as_ref());
             let Some(pick) = self.pick() else {
                 return self

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use testsift_core::{Outcome, TestId};
-use testsift_localize::Formula;
 use testsift_report::{Table, spreadsheet_text};
 use testsift_select::{Selection, Standings, study};
 
@@ -44,7 +43,7 @@ impl Experiment<'_> {
     /// All that sets a run apart from others on the subject, so that none overwrites another.
     fn setting(&self, run: &Run) -> String {
         let is_random = run.noise > 0.0 || matches!(run.selection, Selection::Random(_));
-        let formula = self.formula_label();
+        let formula = self.args.subject.label();
         let parts = [
             Some(run.selection.to_string()),
             (!formula.is_empty()).then_some(formula),
@@ -59,22 +58,6 @@ impl Experiment<'_> {
                 .then(|| format!("start_{}", run.initial[0].index())),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join("_")
-    }
-
-    /// Empty for Ochiai.
-    fn formula_label(&self) -> String {
-        let (formula, weight) = (
-            self.args.subject.formula.name(),
-            self.args.subject.weight.name(),
-        );
-        match (
-            formula == Formula::OCHIAI.name(),
-            weight == Formula::OCHIAI.name(),
-        ) {
-            (true, true) => String::new(),
-            (false, true) => formula.to_owned(),
-            (_, false) => format!("{formula} weight {weight}"),
-        }
     }
 
     fn summary_table(&self) -> Table {
@@ -202,7 +185,7 @@ impl Experiment<'_> {
             .unwrap_or(("", name));
         let mut record = study::Run::default();
         record.metric = run.selection.to_string();
-        record.formula = self.formula_label();
+        record.formula = self.args.subject.label();
         record.noise = run.noise;
         record.suite = self.args.subject.id.clone();
         if let Some((_, manifest)) = &self.subject.suite {

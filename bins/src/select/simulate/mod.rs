@@ -9,7 +9,7 @@ use testsift_core::{Outcome, Progress, Spectrum, TestId};
 use testsift_localize::{Fault, Level};
 use testsift_select::{Oracle, Question, Scoreboard, Selection, Session, Standings};
 
-use super::subject::{Subject, SubjectArgs};
+use super::subject::{Subject, SubjectArgs, parse_chance};
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
 use crate::generate::suite;
@@ -113,8 +113,8 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
     let verdicts = args.settle_verdicts(&mut subject.spectrum, oracle.as_deref(), console)?;
 
     let spectrum = &subject.spectrum;
-    let session = args.subject.session(spectrum, &initial)?;
     let scoreboard = args.subject.scoreboard(spectrum, Level::Function)?;
+    let session = args.subject.session(&subject, &initial, scoreboard.level())?;
     let locate = |fault: &Fault| (fault.name.clone(), entries_of(fault, spectrum, &scoreboard));
     let faults: Vec<_> = faults
         .iter()
@@ -122,7 +122,7 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
         .map(locate)
         .collect();
     check_faults(&faults, console)?;
-    let full = scoreboard.standings(&args.full_scores(spectrum, &verdicts));
+    let full = scoreboard.standings(&args.full_scores(&subject, &verdicts, scoreboard.level()));
     let experiment = Experiment {
         args,
         subject: &subject,
@@ -217,12 +217,17 @@ impl Args {
         Ok(verdicts)
     }
 
-    fn full_scores(&self, spectrum: &Spectrum, verdicts: &[Outcome]) -> Vec<f64> {
-        let mut judged = spectrum.clone();
+    fn full_scores(&self, subject: &Subject, verdicts: &[Outcome], level: Level) -> Vec<f64> {
+        let mut judged = subject.spectrum.clone();
         for (test, &verdict) in judged.tests_mut().iter_mut().zip(verdicts) {
             test.outcome = verdict;
         }
-        self.subject.formula.scores(&judged)
+        let known: Vec<TestId> = judged.failing().chain(judged.passing()).collect();
+        let mut scores = self.subject.formula().scores(&judged);
+        for (score, prior) in scores.iter_mut().zip(self.subject.priors(subject, &judged, &known, level)) {
+            *score *= prior;
+        }
+        scores
     }
 }
 
@@ -286,7 +291,7 @@ impl Experiment<'_> {
         }
         let mut runs = Vec::new();
         for test in spectrum.failing() {
-            runs.extend(runs_from(&args.subject.session(spectrum, &[test])?));
+            runs.extend(runs_from(&args.subject.session(self.subject, &[test], self.scoreboard.level())?));
         }
         Ok(runs)
     }
@@ -299,7 +304,7 @@ impl Experiment<'_> {
         let oracle = Oracle::new(self.verdicts.iter().copied()).with_noise(noise, args.seed);
         let rank = |session: &Session<'_>| {
             self.scoreboard
-                .standings(&session.scores(args.subject.formula))
+                .standings(&session.scores(args.subject.formula()))
         };
         let (mut questions, mut standings) = (Vec::new(), vec![rank(&session)]);
         while questions.len() < budget
@@ -377,13 +382,4 @@ impl Experiment<'_> {
             .find(|&&test| self.subject.spectrum.test(test).failed());
         failing.map_or("", |&test| self.test_name(test))
     }
-}
-
-fn parse_chance(text: &str) -> Result<f64, &'static str> {
-    let chance = text
-        .trim()
-        .parse()
-        .ok()
-        .filter(|chance| (0.0..=1.0).contains(chance));
-    chance.ok_or("give a probability from 0 to 1, such as 0.3")
 }
