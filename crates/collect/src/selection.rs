@@ -82,9 +82,12 @@ impl Selection {
     }
 
     pub(crate) fn contains(&self, test: &str) -> bool {
-        self.shard.is_none_or(|shard| shard.contains(test))
-            && self.only.as_ref().is_none_or(|only| only.contains(test))
-            && !self.skip.contains(test)
+        self.shard.is_none_or(|shard| shard.contains(test)) && self.asks_for(test)
+    }
+
+    /// Whether the test is wanted, whatever its shard.
+    pub(crate) fn asks_for(&self, test: &str) -> bool {
+        self.only.as_ref().is_none_or(|only| only.contains(test)) && !self.skip.contains(test)
     }
 
     /// Lower runs earlier. It is 0 for a test that the order does not name.

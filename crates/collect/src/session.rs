@@ -184,14 +184,25 @@ impl<'a> Session<'a> {
         self.record_at(self.next_turn.fetch_add(1, Ordering::Relaxed), run);
     }
 
-    fn record_at(&self, turn: usize, mut run: TestRun) {
-        if self.selection.contains(&run.test.name) {
-            run.covered.sort_unstable();
-            run.covered.dedup();
-            let mut results = lock(&self.results);
-            let id = results.builder.add_test(run.test, run.covered);
-            results.turns.push((turn, id));
+    /// Like [`record`](Self::record), for a framework whose shards hold whole groups of tests.
+    pub(crate) fn record_from_shard(&self, run: TestRun) {
+        if self.selection.asks_for(&run.test.name) {
+            self.add(self.next_turn.fetch_add(1, Ordering::Relaxed), run);
         }
+    }
+
+    fn record_at(&self, turn: usize, run: TestRun) {
+        if self.selection.contains(&run.test.name) {
+            self.add(turn, run);
+        }
+    }
+
+    fn add(&self, turn: usize, mut run: TestRun) {
+        run.covered.sort_unstable();
+        run.covered.dedup();
+        let mut results = lock(&self.results);
+        let id = results.builder.add_test(run.test, run.covered);
+        results.turns.push((turn, id));
     }
 
     /// Calls `run` on each item, `jobs` at a time, with a progress bar, and records

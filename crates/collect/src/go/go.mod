@@ -1,0 +1,3 @@
+module testsift
+
+go 1.20

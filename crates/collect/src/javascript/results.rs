@@ -1,0 +1,79 @@
+//! A runner's verdicts on one test file.
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use regex::Regex;
+use serde::Deserialize;
+use testsift_core::{Outcome, Test};
+
+use crate::session::Session;
+
+static FRAME: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^\s+at (?:[^(\n]* \(|async )?(?:file://)?(.+?)(?:\?[^:\n]*)?:(\d+):\d+\)?$").expect("the pattern is valid")
+});
+
+#[derive(Deserialize)]
+pub(crate) struct FileResults {
+    /// The file's name in the names of its tests.
+    pub(super) file: String,
+    pub(super) path: PathBuf,
+    /// On a clock that all processes share.
+    pub(super) finished: u64,
+    pub(super) tests: Vec<TestResult>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct TestResult {
+    pub(super) name: String,
+    /// The file and the groups around the test, whose setup it depends on.
+    pub(super) suites: Vec<String>,
+    outcome: Verdict,
+    milliseconds: Option<f64>,
+    line: Option<u32>,
+    message: String,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Verdict {
+    Passed,
+    Failed,
+    Skipped,
+}
+
+impl TestResult {
+    pub(super) fn to_test(&self, session: &Session<'_>) -> Test {
+        let outcome = match self.outcome {
+            Verdict::Passed => Outcome::Passed,
+            Verdict::Failed => Outcome::Failed,
+            Verdict::Skipped => Outcome::Skipped,
+        };
+        let mut test = Test::new(&self.name, outcome);
+        test.line = self.line;
+        test.duration = self.milliseconds.and_then(|milliseconds| Duration::try_from_secs_f64(milliseconds / 1000.0).ok());
+        if test.failed() {
+            let places = places(&self.message).filter(|(file, _)| session.root().join(file).is_file());
+            test.frames = places.filter_map(|(file, line)| session.frame(file, line)).collect();
+            let is_noise = |line: &&str| FRAME.is_match(line) && (line.contains("node_modules") || line.contains("node:") || line.contains(crate::WorkFolder::NAME));
+            test.failure = Some(self.message.lines().filter(|line| !is_noise(line)).collect::<Vec<_>>().join("\n"));
+        }
+        test
+    }
+}
+
+fn places(stack: &str) -> impl Iterator<Item = (&str, u32)> {
+    FRAME.captures_iter(stack).filter_map(|frame| Some((frame.get(1)?.as_str(), frame[2].parse().ok()?)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_every_shape_of_frame() {
+        let stack = "Error: at x:1:2\n    at Cart.add [as put] (/my (old) app/a.ts:3:9)\n    at /b.js:4:1\n    at async file:///c.mjs?v=1:5:2\n    at new Promise (<anonymous>)";
+        assert_eq!(places(stack).collect::<Vec<_>>(), [("/my (old) app/a.ts", 3), ("/b.js", 4), ("/c.mjs", 5)]);
+    }
+}

@@ -1,0 +1,113 @@
+// Puts probes into a module that Vite has compiled. Every line keeps its number.
+'use strict';
+
+/** @typedef {import('./table.cjs').Span} Span */
+/** @typedef {{type: string, start: number, end: number, [child: string]: any}} Node Of ESTree. */
+
+const HIT = '__testsift_hit';
+const FUNCTIONS = new Set(['FunctionDeclaration', 'FunctionExpression', 'ArrowFunctionExpression']);
+const INERT = new Set([
+  'BlockStatement', 'ClassDeclaration', 'EmptyStatement', 'ExportAllDeclaration', 'FunctionDeclaration', 'ImportDeclaration',
+]);
+/** @type {Record<string, string[]>} Children that are one statement, with or without braces. */
+const BODIES = {
+  DoWhileStatement: ['body'],
+  ForInStatement: ['body'],
+  ForOfStatement: ['body'],
+  ForStatement: ['body'],
+  IfStatement: ['consequent', 'alternate'],
+  WhileStatement: ['body'],
+};
+/** @type {Record<string, string[]>} Children that are evaluated only sometimes. */
+const ARMS = { ConditionalExpression: ['consequent', 'alternate'], LogicalExpression: ['right'] };
+
+/**
+ * @param {Node} statement
+ * @returns {boolean}
+ */
+function doesSomething(statement) {
+  if (statement.type === 'ExportNamedDeclaration' || statement.type === 'ExportDefaultDeclaration') {
+    return Boolean(statement.declaration) && doesSomething(statement.declaration);
+  }
+  return !INERT.has(statement.type) && !statement.directive;
+}
+
+/**
+ * Returns a function from an offset to its line and column.
+ * @param {string} code
+ */
+function positioner(code) {
+  const starts = [0, ...Array.from(code.matchAll(/\n/g), (match) => match.index + 1)];
+  return (/** @type {number} */ offset) => {
+    let [low, high] = [0, starts.length];
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if (starts[middle] <= offset) low = middle;
+      else high = middle;
+    }
+    return { line: low + 1, column: offset - starts[low] };
+  };
+}
+
+/**
+ * @param {string} code
+ * @param {Node} program
+ * @param {string} key The name of the module's table.
+ */
+function instrument(code, program, key) {
+  const position = positioner(code);
+  const span = (/** @type {Node} */ node) => ({ start: position(node.start), end: position(node.end) });
+  /** @type {Span[]} */
+  const probes = [];
+  /** @type {Span[]} */
+  const functions = [];
+  /** @type {[number, string][]} Texts at one offset stay in this order. */
+  const insertions = [];
+  const hit = (/** @type {Node} */ node, partial = true) => `${HIT}(${probes.push({ ...span(node), partial }) - 1})`;
+
+  /** @type {(node: Node, parent: Node, field: string) => [string, string]} */
+  const wrapping = (node, parent, field) => {
+    const listed = Array.isArray(parent[field]) && ['body', 'consequent'].includes(field) && parent.type !== 'ClassBody';
+    if (listed && doesSomething(node)) return [`;${hit(node, false)};`, ''];
+    if (BODIES[parent.type]?.includes(field) && doesSomething(node)) return [`{${hit(node, false)};`, '}'];
+    if (ARMS[parent.type]?.includes(field)) return [`(${hit(node)},`, ')'];
+    if (FUNCTIONS.has(parent.type) && field === 'body' && node.type !== 'BlockStatement') {
+      return [`(${hit(parent)},${hit(node)},`, ')'];
+    }
+    return ['', ''];
+  };
+
+  const visit = (/** @type {Node} */ node, /** @type {Node} */ parent) => {
+    if (FUNCTIONS.has(node.type)) {
+      // A method's name stands before its function.
+      const whole = parent.value === node && parent.key ? parent : node;
+      functions.push(span(whole));
+      if (node.body.type === 'BlockStatement') {
+        const directives = node.body.body.filter((/** @type {Node} */ statement) => statement.directive);
+        insertions.push([directives.at(-1)?.end ?? node.body.start + 1, `;${hit(whole)};`]);
+      }
+    }
+    const children = Object.entries(node).flatMap(([field, value]) =>
+      [value].flat().filter((child) => typeof child?.type === 'string').map((child) => ({ field, child })),
+    );
+    for (const { field, child } of children.sort((a, b) => a.child.start - b.child.start)) {
+      const [before, after] = wrapping(child, node, field);
+      if (before) insertions.push([child.start, before]);
+      visit(child, node);
+      if (after) insertions.push([child.end, after]);
+    }
+  };
+  visit(program, program);
+
+  let [result, copied] = ['', 0];
+  for (const [offset, text] of insertions.sort((a, b) => a[0] - b[0])) {
+    result += code.slice(copied, offset) + text;
+    copied = offset;
+  }
+  // Both declarations are hoisted, so they work even when an import cycle calls in early.
+  const counters = `__testsift_counters ??= globalThis.__testsift__?.("${key}", ${probes.length}) ?? []`;
+  const runtime = `\nvar __testsift_counters; function ${HIT}(probe) { (${counters})[probe] = 1; }\n`;
+  return { code: result + code.slice(copied) + runtime, probes, functions };
+}
+
+module.exports = { instrument };

@@ -1,0 +1,100 @@
+// What testsift asks of this run, and the names that tests have in a spectrum.
+'use strict';
+
+const fs = require('node:fs');
+const path = require('node:path');
+
+/**
+ * @typedef {object} Plan
+ * @property {string} root The project's folder.
+ * @property {string} runner The folder of the project's Jest or Vitest.
+ * @property {string[]} arguments
+ * @property {string} journals Where to write journals.
+ * @property {string} tables Where to write probe tables.
+ * @property {boolean} coverage
+ * @property {boolean} careful Whether to write each hit at once, so that no crash can lose it.
+ * @property {number | null} jobs
+ * @property {{number: number, count: number} | null} shard
+ * @property {string[] | null} onlyFiles
+ * @property {string[]} skippedFiles
+ * @property {string[] | null} onlyTests
+ * @property {string[]} skippedTests
+ * @property {Record<string, number> | null} places Of files. Those without one come first.
+ */
+
+/** @type {Plan} */
+const plan = JSON.parse(fs.readFileSync(path.join(__dirname, 'plan.json'), 'utf8'));
+
+const SEPARATOR = ' > ';
+const onlyFiles = plan.onlyFiles && new Set(plan.onlyFiles);
+const skippedFiles = new Set(plan.skippedFiles);
+const onlyTests = plan.onlyTests && new Set(plan.onlyTests);
+const skippedTests = new Set(plan.skippedTests);
+
+/**
+ * @param {string} file
+ * @param {string} [project] Set where one configuration holds several.
+ */
+function fileName(file, project) {
+  const relative = path.relative(plan.root, file).replaceAll(path.sep, '/');
+  return project ? `${relative} [${project}]` : relative;
+}
+
+/**
+ * The names of a file and of each suite on the way to a test.
+ * @param {string} file
+ * @param {string[]} titles
+ */
+function suiteNames(file, titles) {
+  return [file, ...titles].map((_, depth, parts) => parts.slice(0, depth + 1).join(SEPARATOR));
+}
+
+/** Returns a function that names the tests of one file, and numbers those that share a name. */
+function testNamer() {
+  /** @type {Map<string, number>} */
+  const uses = new Map();
+  return (/** @type {string[]} */ suites, /** @type {string} */ title) => {
+    // Half a surrogate pair is no valid JSON for other readers.
+    const name = Buffer.from(suites.at(-1) + SEPARATOR + title).toString();
+    const use = (uses.get(name) ?? 0) + 1;
+    uses.set(name, use);
+    return use === 1 ? name : `${name} #${use}`;
+  };
+}
+
+/**
+ * @param {string} name
+ * @param {string[]} suites A suite that failed as a whole is asked for by its own name.
+ */
+function wantsTest(name, suites) {
+  return !skippedTests.has(name) && (!onlyTests || [name, ...suites].some((each) => onlyTests.has(each)));
+}
+
+/** @param {string} text */
+function crc32(text) {
+  let crc = -1;
+  for (const byte of Buffer.from(text)) {
+    crc ^= byte;
+    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
+  }
+  return ~crc >>> 0;
+}
+
+/** @param {string} name */
+function wantsFile(name) {
+  const inShard = !plan.shard || (crc32(name) % plan.shard.count) + 1 === plan.shard.number;
+  return inShard && !skippedFiles.has(name) && (!onlyFiles || onlyFiles.has(name));
+}
+
+/**
+ * Keeps the wanted test files, in the wanted order.
+ * @template File
+ * @param {File[]} files
+ * @param {(file: File) => string} nameOf
+ */
+function arrange(files, nameOf) {
+  const place = (/** @type {File} */ file) => plan.places?.[nameOf(file)] ?? 0;
+  return files.filter((file) => wantsFile(nameOf(file))).sort((a, b) => place(a) - place(b));
+}
+
+module.exports = { plan, fileName, suiteNames, testNamer, wantsTest, arrange };
