@@ -21,6 +21,7 @@ mod framework;
 pub mod jvm;
 mod narrow;
 mod options;
+mod pytest;
 mod scope;
 mod selection;
 mod session;
