@@ -1,7 +1,7 @@
 //! Running a project's tests, for the commands that start from a project.
 
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
@@ -20,9 +20,9 @@ pub(crate) struct CollectArgs {
     #[arg(value_parser = PossibleValuesParser::new(testsift_collect::frameworks()))]
     framework: Option<String>,
 
-    /// Stop a test after this long and count it as failed: seconds, or 500ms, 2m
-    #[arg(long, value_name = "TIME", default_value = "30", value_parser = parse_time, help_heading = HEADING)]
-    timeout: Duration,
+    /// Stop a test after this long and count it as failed: seconds, or 500ms, 2m [default: 30]
+    #[arg(long, value_name = "TIME", value_parser = parse_time, help_heading = HEADING)]
+    pub(crate) timeout: Option<Duration>,
 
     /// How many tests to run side by side [default: as the framework does]
     #[arg(short, long, value_name = "N", help_heading = HEADING)]
@@ -44,6 +44,16 @@ pub(crate) struct CollectArgs {
     #[arg(long, value_name = "GLOB", help_heading = HEADING)]
     exclude: Vec<String>,
 
+    /// For any other runner: a command that prints the tests' names. The TEST COMMAND then runs
+    /// {test} and writes its coverage to {coverage}
+    // The full path keeps clap from taking the words for a repeated option.
+    #[arg(long, value_name = "COMMAND", value_parser = parse_words, help_heading = HEADING)]
+    list_tests: Option<std::vec::Vec<String>>,
+
+    /// Where that runner leaves a test's coverage, if it cannot be told
+    #[arg(long, value_name = "PATH", requires = "list_tests", help_heading = HEADING)]
+    coverage_file: Option<PathBuf>,
+
     /// Your test command, or only arguments for it
     #[arg(last = true, value_name = "TEST COMMAND")]
     command: Vec<String>,
@@ -54,7 +64,9 @@ impl CollectArgs {
         let mut options = Options::new(project);
         options.framework = self.framework.clone();
         options.command = self.command.clone();
-        options.time_limit = self.timeout;
+        options.list_command = self.list_tests.clone().unwrap_or_default();
+        options.coverage_file = self.coverage_file.clone();
+        options.time_limit = self.timeout.unwrap_or(Options::TIME_LIMIT);
         options.jobs = self.jobs;
         options.shard = self.shard;
         options.reruns = self.reruns;
@@ -75,13 +87,27 @@ pub(crate) fn collect(
 
 /// For commands that adjust the [`CollectArgs::options`] first.
 pub(crate) fn run_tests(options: &Options, console: &Console) -> Result<Collection, Failure> {
-    let collected = testsift_collect::collect(options, console);
+    with_warnings(testsift_collect::collect(options, console), console)
+}
+
+/// Ends the progress bar of a run, and passes on its warnings.
+pub(crate) fn with_warnings(
+    collected: Result<Collection, Error>,
+    console: &Console,
+) -> Result<Collection, Failure> {
     console.clear_progress();
     let collection = collected?;
     for warning in &collection.warnings {
         console.warn(warning);
     }
     Ok(collection)
+}
+
+pub(crate) fn parse_words(text: &str) -> Result<Vec<String>, &'static str> {
+    let words = shlex::split(text).ok_or("a quotation mark is not closed")?;
+    Some(words)
+        .filter(|words| !words.is_empty())
+        .ok_or("give a command")
 }
 
 fn parse_time(text: &str) -> Result<Duration, String> {
@@ -99,7 +125,8 @@ impl From<Error> for Failure {
             Error::Usage(_) => Exit::Usage,
             Error::NoFramework { .. } | Error::ToolMissing { .. } => Exit::ToolMissing,
             Error::BuildFailed { .. } => Exit::BuildFailed,
-            Error::NoTests { .. } => Exit::NoTests,
+            Error::NoTests { .. } | Error::NoCases { .. } => Exit::NoTests,
+            Error::BadCase { .. } => Exit::BadInput,
             Error::Busy { .. } => Exit::Busy,
             Error::Io { .. } => Exit::Io,
             Error::Interrupted => Exit::Interrupted,

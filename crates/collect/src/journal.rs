@@ -112,7 +112,8 @@ impl Journal {
             // A process that is killed in the middle of a line leaves a broken one.
             if let Ok(record) = serde_json::from_slice(line) {
                 if let Record::Enter(name) = &record {
-                    begun += u64::from(!name.is_empty() && hits.introduce(Turn::Test(name.clone())));
+                    begun +=
+                        u64::from(!name.is_empty() && hits.introduce(Turn::Test(name.clone())));
                 }
                 self.apply(record, hits);
             }
@@ -132,7 +133,8 @@ impl Journal {
             Record::Enter(name) => self.begin(Turn::Test(name)),
             Record::Hits(key, probes) => hits.add(&self.turn, key, probes),
             Record::Took(name, nanoseconds) => {
-                self.durations.insert(name, Duration::from_nanos(nanoseconds));
+                self.durations
+                    .insert(name, Duration::from_nanos(nanoseconds));
             }
             Record::Results(results) => (self.results, self.closed) = (Some(results), true),
         }

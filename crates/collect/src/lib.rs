@@ -14,13 +14,21 @@
 //! # Ok::<(), testsift_collect::Error>(())
 //! ```
 
+mod any_command;
+mod cases;
 mod changes;
+mod ctest;
 mod driver;
 mod error;
 mod framework;
+mod go;
+mod javascript;
+mod journal;
 pub mod jvm;
 mod narrow;
 mod options;
+mod places;
+mod probes;
 mod pytest;
 mod scope;
 mod selection;
@@ -28,6 +36,7 @@ mod session;
 mod source_tree;
 mod work_folder;
 
+pub use cases::Cases;
 pub use changes::changed_lines;
 pub use driver::{Collection, collect};
 pub use error::Error;

@@ -41,7 +41,9 @@ pub(crate) struct ProbeLines(Vec<Vec<ElementId>>);
 
 impl ProbeLines {
     pub(crate) fn of<'a>(&'a self, probes: &'a [u32]) -> impl Iterator<Item = ElementId> + 'a {
-        let known = probes.iter().filter_map(|&probe| self.0.get(probe as usize));
+        let known = probes
+            .iter()
+            .filter_map(|&probe| self.0.get(probe as usize));
         known.flatten().copied()
     }
 }
@@ -56,7 +58,9 @@ impl Table {
     pub(crate) fn register(&self, session: &Session<'_>) -> Result<ProbeLines, Error> {
         let mut probes = vec![Vec::new(); self.files.len()];
         for (number, probe) in self.probes.iter().enumerate() {
-            if let Some((probe, list)) = probe.and_then(|probe| Some((probe, probes.get_mut(probe.file)?))) {
+            if let Some((probe, list)) =
+                probe.and_then(|probe| Some((probe, probes.get_mut(probe.file)?)))
+            {
                 list.push((number, probe));
             }
         }
@@ -69,13 +73,21 @@ impl Table {
 
         let mut lines = vec![Vec::new(); self.probes.len()];
         for ((path, probes), functions) in self.files.iter().zip(&probes).zip(&functions) {
-            let Some(file) = session.measured(path) else { continue };
+            let Some(file) = session.measured(path) else {
+                continue;
+            };
             let bytes = fs::read(path).map_err(Error::io(path))?;
             let text = String::from_utf8_lossy(&bytes);
-            let spans = functions.iter().map(|function| (function.first, function.last, function.name.as_str()));
+            let spans = functions
+                .iter()
+                .map(|function| (function.first, function.last, function.name.as_str()));
             let owners = owners(&text, probes);
             let names = innermost(spans, owners.len());
-            for (line, owners) in owners.iter().enumerate().filter(|(_, owners)| !owners.is_empty()) {
+            for (line, owners) in owners
+                .iter()
+                .enumerate()
+                .filter(|(_, owners)| !owners.is_empty())
+            {
                 let element = session.line(&file, line as u32, names[line]);
                 owners.iter().for_each(|&owner| lines[owner].push(element));
             }
@@ -85,7 +97,10 @@ impl Table {
 }
 
 /// For each line, the value of the shortest span around it.
-fn innermost<T: Copy>(spans: impl Iterator<Item = (usize, usize, T)>, lines: usize) -> Vec<Option<T>> {
+fn innermost<T: Copy>(
+    spans: impl Iterator<Item = (usize, usize, T)>,
+    lines: usize,
+) -> Vec<Option<T>> {
     let mut spans: Vec<_> = spans.collect();
     spans.sort_by_key(|&(first, last, _)| Reverse(last.saturating_sub(first)));
     let mut values = vec![None; lines];
@@ -100,15 +115,22 @@ fn innermost<T: Copy>(spans: impl Iterator<Item = (usize, usize, T)>, lines: usi
 /// For each line, from 0, the probes that show that it ran: those that begin on it, and the
 /// statement that it continues.
 fn owners(text: &str, probes: &[(usize, Probe)]) -> Vec<Vec<usize>> {
-    let lines: Vec<&str> = [""].into_iter().chain(text.lines().map(str::trim)).collect();
+    let lines: Vec<&str> = [""]
+        .into_iter()
+        .chain(text.lines().map(str::trim))
+        .collect();
     let mut owners = vec![Vec::new(); lines.len()];
     let mut continues = holds_code(&lines);
     for &(number, probe) in probes.iter().filter(|(_, probe)| probe.first < lines.len()) {
         owners[probe.first].push(number);
-        let is_an_arm = ["? ", ": ", "&&", "||", "??"].iter().any(|operator| lines[probe.first].starts_with(operator));
+        let is_an_arm = ["? ", ": ", "&&", "||", "??"]
+            .iter()
+            .any(|operator| lines[probe.first].starts_with(operator));
         continues[probe.first] &= probe.partial == 1 && !is_an_arm;
     }
-    let rests = probes.iter().map(|&(number, probe)| (probe.first + 1, probe.last, number));
+    let rests = probes
+        .iter()
+        .map(|&(number, probe)| (probe.first + 1, probe.last, number));
     for (line, around) in innermost(rests, lines.len()).into_iter().enumerate() {
         owners[line].extend(around.filter(|_| continues[line]));
     }
@@ -116,7 +138,7 @@ fn owners(text: &str, probes: &[(usize, Probe)]) -> Vec<Vec<usize>> {
 }
 
 /// Whether each line has more than brackets, punctuation and comments.
-fn holds_code(lines: &[&str]) -> Vec<bool> {
+pub(crate) fn holds_code(lines: &[&str]) -> Vec<bool> {
     let mut in_comment = false;
     let judge = |line: &&str| {
         let is_comment = in_comment || line.starts_with("/*");
@@ -135,7 +157,12 @@ mod tests {
     fn a_line_belongs_to_its_own_probes_or_to_the_statement_that_it_continues() {
         let text = "function f(a) {\n  // why\n  return g(\n    a.map((x) => x),\n    a\n      ? 1\n      : 2,\n  ); // done\n}\n";
         let spans = [(1, 9, 1), (3, 8, 0), (4, 4, 1), (6, 6, 1), (7, 7, 1)];
-        let probes = spans.map(|(first, last, partial)| Probe { file: 0, first, last, partial });
+        let probes = spans.map(|(first, last, partial)| Probe {
+            file: 0,
+            first,
+            last,
+            partial,
+        });
         let probes: Vec<_> = probes.into_iter().enumerate().collect();
         let expected: [&[usize]; 10] = [&[], &[0], &[], &[1], &[2, 1], &[1], &[3], &[4], &[], &[]];
         assert_eq!(owners(text, &probes), expected);
@@ -143,7 +170,12 @@ mod tests {
 
     #[test]
     fn spans_beyond_the_file_are_ignored() {
-        let probe = Probe { file: 0, first: 7, last: 9, partial: 0 };
+        let probe = Probe {
+            file: 0,
+            first: 7,
+            last: 9,
+            partial: 0,
+        };
         assert!(owners("one line", &[(0, probe)]).iter().all(Vec::is_empty));
     }
 }

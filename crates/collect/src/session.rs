@@ -191,6 +191,11 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// Adds the failure of a class or file, which concerns every selection that has a test in it.
+    pub(crate) fn record_group(&self, run: TestRun) {
+        self.add(self.next_turn.fetch_add(1, Ordering::Relaxed), run);
+    }
+
     fn record_at(&self, turn: usize, run: TestRun) {
         if self.selection.contains(&run.test.name) {
             self.add(turn, run);

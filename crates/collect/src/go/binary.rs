@@ -29,7 +29,10 @@ pub(super) struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     pub(super) fn whole(binary: &'a Binary) -> Self {
-        Self { binary, tests: None }
+        Self {
+            binary,
+            tests: None,
+        }
     }
 }
 
@@ -54,42 +57,85 @@ struct Findings {
 }
 
 impl<'a> Runner<'a> {
-    pub(super) fn new(session: &'a Session<'a>, arguments: &'a Arguments, table: &'a Table) -> Result<Self, Error> {
+    pub(super) fn new(
+        session: &'a Session<'a>,
+        arguments: &'a Arguments,
+        table: &'a Table,
+    ) -> Result<Self, Error> {
         session.fresh_folder("runs")?;
         let definitions = table.functions.iter().filter_map(|function| {
             let file = table.files.get(function.file)?.as_path();
-            Some(((file.parent()?, function.name.as_str()), (file, function.first)))
+            Some((
+                (file.parent()?, function.name.as_str()),
+                (file, function.first),
+            ))
         });
-        Ok(Self { session, arguments, lines: table.register(session)?, definitions: definitions.collect() })
+        Ok(Self {
+            session,
+            arguments,
+            lines: table.register(session)?,
+            definitions: definitions.collect(),
+        })
     }
 
     fn command(&self, binary: &Binary) -> Command {
-        let command = self.session.command(&binary.path).current_dir(&binary.folder).env("PWD", &binary.folder);
+        let command = self
+            .session
+            .command(&binary.path)
+            .current_dir(&binary.folder)
+            .env("PWD", &binary.folder);
         command.env_remove("TESTSIFT_GO_NESTED").merge_output()
     }
 
     /// The top-level tests in source order; `None` if the binary dies before it can tell.
     pub(super) fn list(&self, binary: &Binary) -> Result<Option<Vec<String>>, Error> {
         let limit = self.session.options().time_limit.max(Options::TIME_LIMIT);
-        let listing = self.command(binary).arg("-test.list=^(Test|Fuzz|Example)").time_limit(limit).run()?;
+        let listing = self
+            .command(binary)
+            .arg("-test.list=^(Test|Fuzz|Example)")
+            .time_limit(limit)
+            .run()?;
         let text = listing.stdout_text();
         // TestMain may print, too.
-        let tests = text.lines().filter(|line| self.definitions.contains_key(&(binary.folder.as_path(), *line)));
-        Ok(listing.success().then(|| tests.map(str::to_owned).collect()))
+        let tests = text.lines().filter(|line| {
+            self.definitions
+                .contains_key(&(binary.folder.as_path(), *line))
+        });
+        Ok(listing
+            .success()
+            .then(|| tests.map(str::to_owned).collect()))
     }
 
     pub(super) fn run(&self, index: usize, batch: &Batch<'_>) -> Result<(), Error> {
         let binary = batch.binary;
         let mut findings = Findings::default();
-        let unwanted = self.session.selection().skip.iter().filter_map(|name| binary.short_name(name));
+        let unwanted = self
+            .session
+            .selection()
+            .skip
+            .iter()
+            .filter_map(|name| binary.short_name(name));
         findings.skipped.extend(unwanted.map(str::to_owned));
-        let mut command = self.command(binary).args(["-test.v=test2json", "-test.paniconexit0", "-test.parallel=1"]);
+        let mut command = self.command(binary).args([
+            "-test.v=test2json",
+            "-test.paniconexit0",
+            "-test.parallel=1",
+        ]);
         if let Some(tests) = &batch.tests {
             let pattern = tests.join("|");
-            let user_filters = self.arguments.test.iter().any(|word| word.starts_with("-test.run="));
+            let user_filters = self
+                .arguments
+                .test
+                .iter()
+                .any(|word| word.starts_with("-test.run="));
             if user_filters || pattern.len() > LONGEST_PATTERN {
                 let wanted: FxHashSet<_> = tests.iter().collect();
-                findings.skipped.extend(self.list(binary)?.into_iter().flatten().filter(|test| !wanted.contains(test)));
+                findings.skipped.extend(
+                    self.list(binary)?
+                        .into_iter()
+                        .flatten()
+                        .filter(|test| !wanted.contains(test)),
+                );
             } else {
                 command = command.arg(format!("-test.run=^({pattern})$"));
             }
@@ -97,12 +143,23 @@ impl<'a> Runner<'a> {
         if self.session.selection().order.is_some() {
             command = command.env("TESTSIFT_GO_ORDERED", "1");
         }
-        self.run_to_the_end(index, binary, command.args(&self.arguments.test), &mut findings)?;
+        self.run_to_the_end(
+            index,
+            binary,
+            command.args(&self.arguments.test),
+            &mut findings,
+        )?;
         self.record(binary, &findings);
         Ok(())
     }
 
-    fn run_to_the_end(&self, index: usize, binary: &Binary, mut command: Command, findings: &mut Findings) -> Result<(), Error> {
+    fn run_to_the_end(
+        &self,
+        index: usize,
+        binary: &Binary,
+        mut command: Command,
+        findings: &mut Findings,
+    ) -> Result<(), Error> {
         // Without coverage there are no hits to lose.
         let mut careful = !self.session.options().coverage;
         let mut hanging = Vec::new();
@@ -110,9 +167,15 @@ impl<'a> Runner<'a> {
             let (finished, journal) = self.start(index, &command, &hanging, findings)?;
             let log = Log::parse(&finished.stdout_text());
             if log.complete || (finished.success() && journal.turn == Turn::Nobody) {
-                let some_failed = log.tests.iter().any(|entry| entry.outcome == Some(Outcome::Failed));
+                let some_failed = log
+                    .tests
+                    .iter()
+                    .any(|entry| entry.outcome == Some(Outcome::Failed));
                 if !finished.success() && !some_failed {
-                    self.session.warn(format!("{} {} after its tests had passed", binary.import_path, finished.ending));
+                    self.session.warn(format!(
+                        "{} {} after its tests had passed",
+                        binary.import_path, finished.ending
+                    ));
                 }
                 findings.absorb(log, &journal, None);
                 return Ok(());
@@ -126,7 +189,11 @@ impl<'a> Runner<'a> {
                 _ => String::new(),
             };
             let report: Vec<_> = log.last_words.lines().take(LONGEST_REPORT).collect();
-            let failure = format!("{}\n\n{}", report.join("\n"), journal.cause_of_loss(self.session));
+            let failure = format!(
+                "{}\n\n{}",
+                report.join("\n"),
+                journal.cause_of_loss(self.session)
+            );
             findings.absorb(log, &journal, Some((&culprit, failure)));
             if journal.stalled {
                 hanging.push(journal.turn);
@@ -140,15 +207,27 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn start(&self, index: usize, command: &Command, hanging: &[Turn], findings: &mut Findings) -> Result<(Finished, Journal), Error> {
+    fn start(
+        &self,
+        index: usize,
+        command: &Command,
+        hanging: &[Turn],
+        findings: &mut Findings,
+    ) -> Result<(Finished, Journal), Error> {
         let folder = self.session.fresh_folder(&format!("runs/{index}"))?;
         let (journal, skipped) = (folder.join("journal"), folder.with_extension("skipped"));
         let names: Vec<&str> = findings.skipped.iter().map(String::as_str).collect();
         fs::write(&skipped, names.join("\n")).map_err(Error::io(&skipped))?;
         fs::write(&journal, "").map_err(Error::io(&journal))?;
-        let command = command.clone().env("TESTSIFT_GO_JOURNAL", &journal).env("TESTSIFT_GO_SKIPPED", &skipped);
-        let (finished, mut journals) = journal::follow(self.session, &command, &folder, hanging, &mut findings.hits)?;
-        let journal = journals.pop().ok_or_else(|| Error::runner_failed("go test", &finished))?;
+        let command = command
+            .clone()
+            .env("TESTSIFT_GO_JOURNAL", &journal)
+            .env("TESTSIFT_GO_SKIPPED", &skipped);
+        let (finished, mut journals) =
+            journal::follow(self.session, &command, &folder, hanging, &mut findings.hits)?;
+        let journal = journals
+            .pop()
+            .ok_or_else(|| Error::runner_failed("go test", &finished))?;
         Ok((finished, journal))
     }
 
@@ -156,18 +235,34 @@ impl<'a> Runner<'a> {
     fn record(&self, binary: &Binary, findings: &Findings) {
         let mut parents = FxHashMap::<&str, Vec<&Test>>::default();
         for test in &findings.tests {
-            ancestors(&test.name).for_each(|ancestor| parents.entry(ancestor).or_default().push(test));
+            ancestors(&test.name)
+                .for_each(|ancestor| parents.entry(ancestor).or_default().push(test));
         }
         for found in &findings.tests {
-            let name = if found.name.is_empty() { binary.import_path.clone() } else { binary.full_name(&found.name) };
-            let below = parents.get(found.name.as_str()).map_or(&[][..], Vec::as_slice);
-            let failed_by_itself = findings.lost.contains(&found.name) || (found.failed() && !below.iter().any(|test| test.failed()));
-            let asked_for = self.session.selection().only.as_ref().is_some_and(|only| only.contains(&name));
+            let name = if found.name.is_empty() {
+                binary.import_path.clone()
+            } else {
+                binary.full_name(&found.name)
+            };
+            let below = parents
+                .get(found.name.as_str())
+                .map_or(&[][..], Vec::as_slice);
+            let failed_by_itself = findings.lost.contains(&found.name)
+                || (found.failed() && !below.iter().any(|test| test.failed()));
+            let asked_for = self
+                .session
+                .selection()
+                .only
+                .as_ref()
+                .is_some_and(|only| only.contains(&name));
             if !(below.is_empty() || failed_by_itself || asked_for) {
                 continue;
             }
-            let family = ancestors(&found.name).chain(below.iter().chain([&found]).map(|test| test.name.as_str()));
-            let turns = family.map(|name| Turn::Test(name.to_owned())).chain([Turn::Nobody]);
+            let family = ancestors(&found.name)
+                .chain(below.iter().chain([&found]).map(|test| test.name.as_str()));
+            let turns = family
+                .map(|name| Turn::Test(name.to_owned()))
+                .chain([Turn::Nobody]);
             let hits = turns.flat_map(|turn| findings.hits.of(&turn));
             let covered = hits.flat_map(|(_, probes)| self.lines.of(probes)).collect();
 
@@ -177,8 +272,12 @@ impl<'a> Runner<'a> {
                 (test.file, test.line) = (self.session.relative(file), Some(line as u32));
             }
             let places = log::places(found.failure.as_deref().unwrap_or_default()).into_iter();
-            let places = places.map(|(file, line)| (binary.folder.join(file), line)).filter(|(file, _)| file.is_file());
-            test.frames = places.filter_map(|(file, line)| self.session.frame(file, line)).collect();
+            let places = places
+                .map(|(file, line)| (binary.folder.join(file), line))
+                .filter(|(file, _)| file.is_file());
+            test.frames = places
+                .filter_map(|(file, line)| self.session.frame(file, line))
+                .collect();
             test.name = name;
             self.session.record_from_shard(TestRun { test, covered });
         }
@@ -194,16 +293,25 @@ impl Findings {
     /// A test's first outcome stands, since that is the one that `go test` would report.
     fn absorb(&mut self, log: Log, journal: &Journal, crash: Option<(&str, String)>) {
         let culprit = crash.as_ref().map(|&(culprit, _)| culprit);
-        let interrupted: Vec<&str> = culprit.into_iter().flat_map(ancestors).chain(culprit).collect();
+        let interrupted: Vec<&str> = culprit
+            .into_iter()
+            .flat_map(ancestors)
+            .chain(culprit)
+            .collect();
         let mut culprits_output = String::new();
         for entry in log.tests {
             if culprit == Some(&entry.name) {
                 culprits_output = entry.output.replace(&log.last_words, "");
             }
-            let is_new = !self.skipped.contains(&entry.name) && !interrupted.contains(&entry.name.as_str());
+            let is_new =
+                !self.skipped.contains(&entry.name) && !interrupted.contains(&entry.name.as_str());
             if let (true, Some(outcome)) = (is_new, entry.outcome) {
                 let mut test = Test::new(entry.name, outcome);
-                test.duration = journal.durations.get(&test.name).copied().or(entry.duration);
+                test.duration = journal
+                    .durations
+                    .get(&test.name)
+                    .copied()
+                    .or(entry.duration);
                 test.failure = test.failed().then(|| entry.output.trim_end().to_owned());
                 if !test.name.contains('/') {
                     self.skipped.insert(test.name.clone());
@@ -213,7 +321,11 @@ impl Findings {
         }
         if let Some((culprit, failure)) = crash {
             let mut test = Test::new(culprit, Outcome::Failed);
-            test.failure = Some(format!("{culprits_output}{failure}").trim_start_matches('\n').to_owned());
+            test.failure = Some(
+                format!("{culprits_output}{failure}")
+                    .trim_start_matches('\n')
+                    .to_owned(),
+            );
             test.duration = Some(journal.length_of_turn());
             self.lost.insert(culprit.to_owned());
             self.add(test);

@@ -17,8 +17,14 @@ use crate::session::Session;
 const INSTRUMENTER: [(&str, &str); 4] = [
     ("instrument/main.go", include_str!("instrument/main.go")),
     ("instrument/source.go", include_str!("instrument/source.go")),
-    ("instrument/statements.go", include_str!("instrument/statements.go")),
-    ("instrument/tracking.go", include_str!("instrument/tracking.go")),
+    (
+        "instrument/statements.go",
+        include_str!("instrument/statements.go"),
+    ),
+    (
+        "instrument/tracking.go",
+        include_str!("instrument/tracking.go"),
+    ),
 ];
 const PROBE: &str = include_str!("probe/probe.go");
 /// The folder in the project's module in which the overlay makes the probe package appear.
@@ -62,26 +68,52 @@ struct Package {
     x_test_go_files: Vec<String>,
 }
 
-pub(super) fn build(session: &Session<'_>, arguments: &Arguments) -> Result<(Vec<Binary>, Table), Error> {
+pub(super) fn build(
+    session: &Session<'_>,
+    arguments: &Arguments,
+) -> Result<(Vec<Binary>, Table), Error> {
     let modules: Vec<Module> = list(session, arguments, ["-m", "-json"])?;
-    let folders: Vec<_> = modules.iter().filter_map(|module| Some((module, module.dir.as_ref()?))).collect();
+    let folders: Vec<_> = modules
+        .iter()
+        .filter_map(|module| Some((module, module.dir.as_ref()?)))
+        .collect();
     let Some(&(home, home_folder)) = folders.first() else {
-        return Err(Error::Usage(format!("{} is in no Go module: testsift needs a go.mod", session.root().display())));
+        return Err(Error::Usage(format!(
+            "{} is in no Go module: testsift needs a go.mod",
+            session.root().display()
+        )));
     };
     // Tests may reach any package of the project, whichever of them the user wants tested.
     let own: Vec<String> = match folders.as_slice() {
         [_] => vec!["./...".to_owned()],
-        _ => folders.iter().filter(|(_, folder)| *folder == session.root() || session.relative(folder).is_some()).map(|(_, folder)| folder.join("...").display().to_string()).collect(),
+        _ => folders
+            .iter()
+            .filter(|(_, folder)| *folder == session.root() || session.relative(folder).is_some())
+            .map(|(_, folder)| folder.join("...").display().to_string())
+            .collect(),
     };
     let fields = "-json=Dir,ImportPath,Match,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles";
     let patterns = own.iter().chain(&arguments.packages).map(String::as_str);
-    let packages: Vec<Package> = list(session, arguments, ["-e", "-find", fields].into_iter().chain(patterns))?;
+    let packages: Vec<Package> = list(
+        session,
+        arguments,
+        ["-e", "-find", fields].into_iter().chain(patterns),
+    )?;
 
     let copies = session.fresh_folder("overlay")?;
     let (mut files, mut measured) = (Vec::new(), BTreeMap::new());
     for package in &packages {
-        let names = [&package.go_files, &package.cgo_files, &package.test_go_files, &package.x_test_go_files];
-        for path in names.into_iter().flatten().map(|name| package.dir.join(name)) {
+        let names = [
+            &package.go_files,
+            &package.cgo_files,
+            &package.test_go_files,
+            &package.x_test_go_files,
+        ];
+        for path in names
+            .into_iter()
+            .flatten()
+            .map(|name| package.dir.join(name))
+        {
             if session.relative(&path).is_some() {
                 measured.insert(path.clone(), session.measured(&path).is_some());
                 files.push(path);
@@ -97,10 +129,18 @@ pub(super) fn build(session: &Session<'_>, arguments: &Arguments) -> Result<(Vec
     });
     instrument(session, arguments, &request.to_string())?;
 
-    let wanted = if arguments.packages.is_empty() { &own } else { &arguments.packages };
+    let wanted = if arguments.packages.is_empty() {
+        &own
+    } else {
+        &arguments.packages
+    };
     let tested = packages.iter().filter(|package| {
         package.test_go_files.len() + package.x_test_go_files.len() > 0
-            && package.r#match.iter().any(|pattern| wanted.iter().any(|wanted| wanted.trim_end_matches('/') == pattern.trim_end_matches('/')))
+            && package.r#match.iter().any(|pattern| {
+                wanted
+                    .iter()
+                    .any(|wanted| wanted.trim_end_matches('/') == pattern.trim_end_matches('/'))
+            })
     });
     let binaries = compile(session, arguments, tested, &copies.join("overlay.json"))?;
     Ok((binaries, Table::read(&copies.join("go.json"))?))
@@ -111,8 +151,15 @@ fn list<'a, T: DeserializeOwned>(
     arguments: &Arguments,
     words: impl IntoIterator<Item = &'a str>,
 ) -> Result<Vec<T>, Error> {
-    let listing = session.command(&arguments.go).arg("list").args(&arguments.build).args(words).run()?;
-    let values = serde_json::Deserializer::from_slice(&listing.stdout).into_iter().collect();
+    let listing = session
+        .command(&arguments.go)
+        .arg("list")
+        .args(&arguments.build)
+        .args(words)
+        .run()?;
+    let values = serde_json::Deserializer::from_slice(&listing.stdout)
+        .into_iter()
+        .collect();
     match values {
         Ok(values) if listing.success() => Ok(values),
         _ => Err(Error::build_failed("go list", &listing)),
@@ -122,17 +169,29 @@ fn list<'a, T: DeserializeOwned>(
 fn instrument(session: &Session<'_>, arguments: &Arguments, request: &str) -> Result<(), Error> {
     session.write("overlay/probe.go", PROBE)?;
     // Run from the project, it gets the project's toolchain, which knows all the project's syntax.
-    let mut command = session.command(&arguments.go).arg("run").env_remove("GOARCH").stdin(request);
+    let mut command = session
+        .command(&arguments.go)
+        .arg("run")
+        .env_remove("GOARCH")
+        .stdin(request);
     for (name, text) in INSTRUMENTER {
         command = command.arg(session.write(name, text)?);
     }
     let run = command.run()?;
-    if run.success() { Ok(()) } else { Err(Error::runner_failed("go run", &run)) }
+    if run.success() {
+        Ok(())
+    } else {
+        Err(Error::runner_failed("go run", &run))
+    }
 }
 
 /// What `go test -c` calls a package's binary: `example.com/tool/v2` gives `tool.test`.
 fn binary_name(import_path: &str) -> String {
-    let is_version = |part: &str| part.strip_prefix('v').is_some_and(|number| !number.starts_with(['0', '+']) && number.parse::<u64>().is_ok_and(|major| major > 1));
+    let is_version = |part: &str| {
+        part.strip_prefix('v').is_some_and(|number| {
+            !number.starts_with(['0', '+']) && number.parse::<u64>().is_ok_and(|major| major > 1)
+        })
+    };
     let name = match import_path.rsplit_once('/') {
         Some((head, last)) if is_version(last) => head.rsplit('/').next().unwrap_or(head),
         Some((_, last)) => last,
@@ -153,21 +212,40 @@ fn compile<'a>(
     let mut binaries = Vec::new();
     for package in packages {
         let name = binary_name(&package.import_path);
-        let has_room = |build: &BTreeMap<_, _>| build.len() < PACKAGES_PER_BUILD && !build.contains_key(&name.to_lowercase());
+        let has_room = |build: &BTreeMap<_, _>| {
+            build.len() < PACKAGES_PER_BUILD && !build.contains_key(&name.to_lowercase())
+        };
         let build = builds.iter().position(has_room).unwrap_or_else(|| {
             builds.push(BTreeMap::new());
             builds.len() - 1
         });
         builds[build].insert(name.to_lowercase(), &package.import_path);
-        binaries.push(Binary { import_path: package.import_path.clone(), folder: package.dir.clone(), path: folder(build).join(name) });
+        binaries.push(Binary {
+            import_path: package.import_path.clone(),
+            folder: package.dir.clone(),
+            path: folder(build).join(name),
+        });
     }
     for (index, build) in builds.iter().enumerate() {
         let folder = folder(index);
         fs::create_dir_all(&folder).map_err(Error::io(&folder))?;
-        let command = session.command(&arguments.go).args(["test", "-c", "-vet=off", "-overlay"]).arg(overlay);
-        let built = command.arg("-o").arg(folder.join("")).args(&arguments.build).args(build.values()).merge_output().run()?;
+        let command = session
+            .command(&arguments.go)
+            .args(["test", "-c", "-vet=off", "-overlay"])
+            .arg(overlay);
+        let built = command
+            .arg("-o")
+            .arg(folder.join(""))
+            .args(&arguments.build)
+            .args(build.values())
+            .merge_output()
+            .run()?;
         if !built.success() {
-            return Err(in_users_terms(session, Error::build_failed("go test", &built), overlay));
+            return Err(in_users_terms(
+                session,
+                Error::build_failed("go test", &built),
+                overlay,
+            ));
         }
     }
     Ok(binaries)
@@ -180,10 +258,14 @@ fn in_users_terms(session: &Session<'_>, mut error: Error, overlay: &Path) -> Er
     struct Overlay {
         replace: BTreeMap<PathBuf, PathBuf>,
     }
-    let overlay = fs::read(overlay).ok().and_then(|text| serde_json::from_slice::<Overlay>(&text).ok());
+    let overlay = fs::read(overlay)
+        .ok()
+        .and_then(|text| serde_json::from_slice::<Overlay>(&text).ok());
     if let (Error::BuildFailed { output, .. }, Some(overlay)) = (&mut error, overlay) {
         for (original, copy) in &overlay.replace {
-            if let (Some(original), Some(copy)) = (session.relative(original), session.relative(copy)) {
+            if let (Some(original), Some(copy)) =
+                (session.relative(original), session.relative(copy))
+            {
                 *output = output.replace(&copy, &original);
             }
         }
@@ -197,7 +279,12 @@ mod tests {
 
     #[test]
     fn a_major_version_is_no_part_of_a_binary_name() {
-        for (package, name) in [("a.com/tool/v2", "tool"), ("a.com/api/v1", "v1"), ("a.com/x/vet", "vet"), ("tool", "tool")] {
+        for (package, name) in [
+            ("a.com/tool/v2", "tool"),
+            ("a.com/api/v1", "v1"),
+            ("a.com/x/vet", "vet"),
+            ("tool", "tool"),
+        ] {
             assert_eq!(binary_name(package), format!("{name}.test{EXE_SUFFIX}"));
         }
     }

@@ -45,7 +45,12 @@ impl Log {
                 _ => continue,
             };
             let position = *positions.entry(name).or_insert_with(|| {
-                log.tests.push(Entry { name: name.to_owned(), outcome: None, duration: None, output: String::new() });
+                log.tests.push(Entry {
+                    name: name.to_owned(),
+                    outcome: None,
+                    duration: None,
+                    output: String::new(),
+                });
                 log.tests.len() - 1
             });
             let entry = &mut log.tests[position];
@@ -56,7 +61,9 @@ impl Log {
                 "SKIP:" => Some(Outcome::Skipped),
                 _ => continue,
             };
-            let seconds = words.next().and_then(|time| time.trim_matches(['(', 's', ')']).parse().ok());
+            let seconds = words
+                .next()
+                .and_then(|time| time.trim_matches(['(', 's', ')']).parse().ok());
             entry.duration = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         }
         log.last_words = plain(last_words);
@@ -76,7 +83,10 @@ pub(super) fn places(failure: &str) -> Vec<(&str, u32)> {
         let number = rest.split([' ', ':']).next()?.parse().ok()?;
         Some((line[..stem.len() + ".go".len()].trim_start(), number))
     };
-    let first_stack = failure.lines().skip_while(|line| !line.starts_with("goroutine ")).take_while(|line| !line.is_empty());
+    let first_stack = failure
+        .lines()
+        .skip_while(|line| !line.starts_with("goroutine "))
+        .take_while(|line| !line.is_empty());
     let frames = first_stack.filter(|line| line.starts_with('\t'));
     let messages = failure.lines().filter(|line| line.starts_with("    "));
     frames.chain(messages).filter_map(place).collect()

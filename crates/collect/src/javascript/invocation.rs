@@ -13,9 +13,26 @@ use crate::session::Session;
 
 const PACKAGE_MANAGERS: [&str; 4] = ["bun", "npm", "pnpm", "yarn"];
 /// Flags that we set ourselves, or that would keep the runner waiting.
-const DROPPED_SWITCHES: [&str; 8] = ["collectCoverage", "coverage", "forceExit", "no-coverage", "run", "ui", "watch", "watchAll"];
+const DROPPED_SWITCHES: [&str; 8] = [
+    "collectCoverage",
+    "coverage",
+    "forceExit",
+    "no-coverage",
+    "run",
+    "ui",
+    "watch",
+    "watchAll",
+];
 const DROPPED_VALUES: [&str; 9] = [
-    "collectCoverageFrom", "coverageDirectory", "coverageProvider", "coverageReporters", "coverageThreshold", "outputFile", "reporter", "reporters", "testRunner",
+    "collectCoverageFrom",
+    "coverageDirectory",
+    "coverageProvider",
+    "coverageReporters",
+    "coverageThreshold",
+    "outputFile",
+    "reporter",
+    "reporters",
+    "testRunner",
 ];
 /// How many scripts deep one may call another.
 const DEEPEST_CALL: usize = 5;
@@ -34,7 +51,9 @@ impl Manifest {
     }
 
     pub(super) fn mentions(&self, runner: &str) -> bool {
-        [&self.0, &self.0["devDependencies"], &self.0["dependencies"]].iter().any(|section| section.get(runner).is_some())
+        [&self.0, &self.0["devDependencies"], &self.0["dependencies"]]
+            .iter()
+            .any(|section| section.get(runner).is_some())
     }
 
     fn script_call(&self, runner: &str, script: &str, depth: usize) -> Option<Call> {
@@ -45,16 +64,20 @@ impl Manifest {
 
     /// The call of the runner in a command, or in the script that the command runs.
     fn call(&self, runner: &str, words: &[String], depth: usize) -> Option<Call> {
-        let is_prefix = |word: &&String| word.contains('=') || ["cross-env", "env"].contains(&word.as_str());
+        let is_prefix =
+            |word: &&String| word.contains('=') || ["cross-env", "env"].contains(&word.as_str());
         let (prefix, words) = words.split_at(words.iter().take_while(is_prefix).count());
         let scripted = script_of(words).and_then(|(script, extra)| {
             let mut call = self.script_call(runner, script, depth)?;
-            call.arguments.extend(extra.iter().filter(|word| *word != "--").cloned());
+            call.arguments
+                .extend(extra.iter().filter(|word| *word != "--").cloned());
             Some(call)
         });
         let mut call = scripted.or_else(|| direct_call(runner, words))?;
         for (name, value) in prefix.iter().filter_map(|word| word.split_once('=')) {
-            call.environment.entry(name.to_owned()).or_insert_with(|| value.to_owned());
+            call.environment
+                .entry(name.to_owned())
+                .or_insert_with(|| value.to_owned());
         }
         Some(call)
     }
@@ -70,13 +93,23 @@ pub(super) struct Call {
 /// `npm run unit -- -t x` gives `unit` and the rest.
 fn script_of(words: &[String]) -> Option<(&str, &[String])> {
     let (manager, rest) = words.split_first()?;
-    let rest = &rest[rest.iter().take_while(|word| ["run", "run-script", "-s", "--silent"].contains(&word.as_str())).count()..];
-    let (script, extra) = rest.split_first().filter(|_| PACKAGE_MANAGERS.contains(&program_name(manager)))?;
+    let rest = &rest[rest
+        .iter()
+        .take_while(|word| ["run", "run-script", "-s", "--silent"].contains(&word.as_str()))
+        .count()..];
+    let (script, extra) = rest
+        .split_first()
+        .filter(|_| PACKAGE_MANAGERS.contains(&program_name(manager)))?;
     Some((if script == "t" { "test" } else { script }, extra))
 }
 
 fn direct_call(runner: &str, words: &[String]) -> Option<Call> {
-    let is_runner = |word: &String| program_name(word).trim_end_matches(".js").trim_end_matches(".mjs") == runner;
+    let is_runner = |word: &String| {
+        program_name(word)
+            .trim_end_matches(".js")
+            .trim_end_matches(".mjs")
+            == runner
+    };
     let position = words.iter().position(is_runner)?;
     let launcher = program_name(&words[0]);
     let node_flags = match launcher {
@@ -85,13 +118,18 @@ fn direct_call(runner: &str, words: &[String]) -> Option<Call> {
         _ if position == 0 || PACKAGE_MANAGERS.contains(&launcher) => Vec::new(),
         _ => return None,
     };
-    Some(Call { node_flags, arguments: words[position + 1..].to_vec(), ..Call::default() })
+    Some(Call {
+        node_flags,
+        arguments: words[position + 1..].to_vec(),
+        ..Call::default()
+    })
 }
 
 /// Whether the words are a whole command that may start this runner.
 pub(super) fn starts(runner: &str, words: &[String]) -> bool {
     let names_a_runner = |name| Manifest(Value::Null).call(name, words, 0).is_some();
-    names_a_runner(runner) || (script_of(words).is_some() && !names_a_runner("jest") && !names_a_runner("vitest"))
+    names_a_runner(runner)
+        || (script_of(words).is_some() && !names_a_runner("jest") && !names_a_runner("vitest"))
 }
 
 pub(super) struct Invocation {
@@ -106,19 +144,29 @@ impl Invocation {
         let manifest = Manifest::read(root);
         let mut call = if starts(runner, words) {
             manifest.call(runner, words, DEEPEST_CALL).ok_or_else(|| {
-                Error::Usage(format!("`{}` does not start {runner}: give the runner's own command after `--`", words.join(" ")))
+                Error::Usage(format!(
+                    "`{}` does not start {runner}: give the runner's own command after `--`",
+                    words.join(" ")
+                ))
             })?
         } else {
-            let mut call = manifest.script_call(runner, "test", DEEPEST_CALL).unwrap_or_default();
+            let mut call = manifest
+                .script_call(runner, "test", DEEPEST_CALL)
+                .unwrap_or_default();
             call.arguments.extend(words.iter().cloned());
             call
         };
         call.arguments = kept_arguments(runner, &call.arguments);
-        let mut candidates = root.ancestors().map(|folder| folder.join("node_modules").join(runner));
-        let package = candidates.find_map(|folder| canonical(&folder).ok()).ok_or_else(|| Error::ToolMissing {
-            tool: format!("node_modules/{runner}"),
-            advice: "install the project's dependencies, for example with `npm install`".to_owned(),
-        })?;
+        let mut candidates = root
+            .ancestors()
+            .map(|folder| folder.join("node_modules").join(runner));
+        let package = candidates
+            .find_map(|folder| canonical(&folder).ok())
+            .ok_or_else(|| Error::ToolMissing {
+                tool: format!("node_modules/{runner}"),
+                advice: "install the project's dependencies, for example with `npm install`"
+                    .to_owned(),
+            })?;
         Ok(Self { call, package })
     }
 }
@@ -159,17 +207,25 @@ mod tests {
             "lint": "eslint jest",
             "loop": "npm run loop",
         }}));
-        let call = manifest.call("jest", &words("npm test -- parser"), DEEPEST_CALL).unwrap();
+        let call = manifest
+            .call("jest", &words("npm test -- parser"), DEEPEST_CALL)
+            .unwrap();
         assert_eq!(call.environment["TZ"], "UTC");
         assert_eq!(call.node_flags, ["--experimental-vm-modules"]);
         assert_eq!(call.arguments, ["-c", "my config.js", "--ci", "parser"]);
-        assert_eq!(manifest.call("jest", &words("npm run loop"), DEEPEST_CALL), None);
+        assert_eq!(
+            manifest.call("jest", &words("npm run loop"), DEEPEST_CALL),
+            None
+        );
         assert!(!manifest.tests_with("vitest"));
     }
 
     #[test]
     fn a_command_that_names_one_runner_is_not_the_others() {
-        assert!(starts("vitest", &words("pnpm vitest run")) && !starts("jest", &words("pnpm vitest run")));
+        assert!(
+            starts("vitest", &words("pnpm vitest run"))
+                && !starts("jest", &words("pnpm vitest run"))
+        );
         assert!(starts("jest", &words("npm test")) && !starts("jest", &words("-t jest")));
     }
 

@@ -24,11 +24,21 @@ const TEST_FOLDERS: [&str; 4] = ["__fixtures__", "__snapshots__", "__test__", "e
 
 pub(crate) const JEST: Runner = Runner {
     name: "jest",
-    scripts: scripts!["jest.cjs", "jest-reporter.cjs", "jest-runner.cjs", "jest-sequencer.cjs"],
+    scripts: scripts![
+        "jest.cjs",
+        "jest-reporter.cjs",
+        "jest-runner.cjs",
+        "jest-sequencer.cjs"
+    ],
 };
 pub(crate) const VITEST: Runner = Runner {
     name: "vitest",
-    scripts: scripts!["vitest.cjs", "instrumenter.cjs", "vitest-provider.mjs", "vitest-runner.mjs"],
+    scripts: scripts![
+        "vitest.cjs",
+        "instrumenter.cjs",
+        "vitest-provider.mjs",
+        "vitest-runner.mjs"
+    ],
 };
 
 pub(crate) struct Runner {
@@ -44,8 +54,17 @@ impl Framework for Runner {
 
     fn detects(&self, root: &Path) -> bool {
         let manifest = Manifest::read(root);
-        let is_configured = ["js", "cjs", "mjs", "ts", "cts", "mts", "json"].iter().any(|extension| root.join(format!("{}.config.{extension}", self.name)).is_file());
-        match [JEST.name, VITEST.name].into_iter().find(|name| manifest.tests_with(name)) {
+        let is_configured =
+            ["js", "cjs", "mjs", "ts", "cts", "mts", "json"]
+                .iter()
+                .any(|extension| {
+                    root.join(format!("{}.config.{extension}", self.name))
+                        .is_file()
+                });
+        match [JEST.name, VITEST.name]
+            .into_iter()
+            .find(|name| manifest.tests_with(name))
+        {
             Some(name) => name == self.name,
             None => is_configured || manifest.mentions(self.name),
         }
@@ -60,8 +79,12 @@ impl Framework for Runner {
         let name = parts.next().unwrap_or(path);
         scope::in_test_folder(path)
             || parts.any(|folder| TEST_FOLDERS.contains(&folder))
-            || [".test.", ".spec.", ".test-d."].iter().any(|infix| name.contains(infix))
-            || ["jest.", "vitest.", "setupTests.", "test."].iter().any(|prefix| name.starts_with(prefix))
+            || [".test.", ".spec.", ".test-d."]
+                .iter()
+                .any(|infix| name.contains(infix))
+            || ["jest.", "vitest.", "setupTests.", "test."]
+                .iter()
+                .any(|prefix| name.starts_with(prefix))
     }
 
     fn run(&self, session: &Session<'_>) -> Result<(), Error> {

@@ -11,7 +11,8 @@ use testsift_core::{Outcome, Test};
 use crate::session::Session;
 
 static FRAME: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^\s+at (?:[^(\n]* \(|async )?(?:file://)?(.+?)(?:\?[^:\n]*)?:(\d+):\d+\)?$").expect("the pattern is valid")
+    Regex::new(r"(?m)^\s+at (?:[^(\n]* \(|async )?(?:file://)?(.+?)(?:\?[^:\n]*)?:(\d+):\d+\)?$")
+        .expect("the pattern is valid")
 });
 
 #[derive(Deserialize)]
@@ -52,19 +53,37 @@ impl TestResult {
         };
         let mut test = Test::new(&self.name, outcome);
         test.line = self.line;
-        test.duration = self.milliseconds.and_then(|milliseconds| Duration::try_from_secs_f64(milliseconds / 1000.0).ok());
+        test.duration = self
+            .milliseconds
+            .and_then(|milliseconds| Duration::try_from_secs_f64(milliseconds / 1000.0).ok());
         if test.failed() {
-            let places = places(&self.message).filter(|(file, _)| session.root().join(file).is_file());
-            test.frames = places.filter_map(|(file, line)| session.frame(file, line)).collect();
-            let is_noise = |line: &&str| FRAME.is_match(line) && (line.contains("node_modules") || line.contains("node:") || line.contains(crate::WorkFolder::NAME));
-            test.failure = Some(self.message.lines().filter(|line| !is_noise(line)).collect::<Vec<_>>().join("\n"));
+            let places =
+                places(&self.message).filter(|(file, _)| session.root().join(file).is_file());
+            test.frames = places
+                .filter_map(|(file, line)| session.frame(file, line))
+                .collect();
+            let is_noise = |line: &&str| {
+                FRAME.is_match(line)
+                    && (line.contains("node_modules")
+                        || line.contains("node:")
+                        || line.contains(crate::WorkFolder::NAME))
+            };
+            test.failure = Some(
+                self.message
+                    .lines()
+                    .filter(|line| !is_noise(line))
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            );
         }
         test
     }
 }
 
 fn places(stack: &str) -> impl Iterator<Item = (&str, u32)> {
-    FRAME.captures_iter(stack).filter_map(|frame| Some((frame.get(1)?.as_str(), frame[2].parse().ok()?)))
+    FRAME
+        .captures_iter(stack)
+        .filter_map(|frame| Some((frame.get(1)?.as_str(), frame[2].parse().ok()?)))
 }
 
 #[cfg(test)]
@@ -74,6 +93,9 @@ mod tests {
     #[test]
     fn reads_every_shape_of_frame() {
         let stack = "Error: at x:1:2\n    at Cart.add [as put] (/my (old) app/a.ts:3:9)\n    at /b.js:4:1\n    at async file:///c.mjs?v=1:5:2\n    at new Promise (<anonymous>)";
-        assert_eq!(places(stack).collect::<Vec<_>>(), [("/my (old) app/a.ts", 3), ("/b.js", 4), ("/c.mjs", 5)]);
+        assert_eq!(
+            places(stack).collect::<Vec<_>>(),
+            [("/my (old) app/a.ts", 3), ("/b.js", 4), ("/c.mjs", 5)]
+        );
     }
 }

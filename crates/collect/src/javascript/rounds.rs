@@ -41,7 +41,11 @@ struct Rounds<'a> {
     first_failure: Option<String>,
 }
 
-pub(super) fn run(session: &Session<'_>, runner: &'static str, invocation: &Invocation) -> Result<(), Error> {
+pub(super) fn run(
+    session: &Session<'_>,
+    runner: &'static str,
+    invocation: &Invocation,
+) -> Result<(), Error> {
     let mut rounds = Rounds {
         session,
         runner,
@@ -58,8 +62,15 @@ pub(super) fn run(session: &Session<'_>, runner: &'static str, invocation: &Invo
     };
     while rounds.next()? {}
     match rounds.first_failure {
-        Some(output) if !rounds.anything_ran && session.selection().only.is_none() && session.selection().shard.is_none() => {
-            Err(Error::BuildFailed { tool: runner.to_owned(), output })
+        Some(output)
+            if !rounds.anything_ran
+                && session.selection().only.is_none()
+                && session.selection().shard.is_none() =>
+        {
+            Err(Error::BuildFailed {
+                tool: runner.to_owned(),
+                output,
+            })
         }
         _ => Ok(()),
     }
@@ -74,11 +85,19 @@ impl Rounds<'_> {
     fn next(&mut self) -> Result<bool, Error> {
         let careful = !self.suspects.is_empty();
         let (finished, journals) = self.start(careful)?;
-        let (closed, mut abandoned): (Vec<_>, Vec<_>) = journals.into_iter().partition(|journal| journal.closed);
+        let (closed, mut abandoned): (Vec<_>, Vec<_>) =
+            journals.into_iter().partition(|journal| journal.closed);
         abandoned.retain(|journal| journal.file.is_some());
-        let mut results: Vec<FileResults> = closed.into_iter().filter_map(|journal| journal.results).collect();
+        let mut results: Vec<FileResults> = closed
+            .into_iter()
+            .filter_map(|journal| journal.results)
+            .collect();
         // Jest reports a file whose worker died as failed, without any of its tests.
-        results.retain(|results| !abandoned.iter().any(|journal| journal.file.as_ref() == Some(&results.file)));
+        results.retain(|results| {
+            !abandoned
+                .iter()
+                .any(|journal| journal.file.as_ref() == Some(&results.file))
+        });
         results.sort_by_key(|results| results.finished);
         if abandoned.is_empty() && !finished.success() {
             self.explain_exit(&finished, &results)?;
@@ -88,9 +107,13 @@ impl Rounds<'_> {
         }
 
         let stalled = abandoned.iter().filter(|journal| journal.stalled);
-        self.hanging.extend(stalled.map(|journal| journal.turn.clone()));
+        self.hanging
+            .extend(stalled.map(|journal| journal.turn.clone()));
         if !careful {
-            self.suspects = abandoned.into_iter().filter_map(|journal| journal.file).collect();
+            self.suspects = abandoned
+                .into_iter()
+                .filter_map(|journal| journal.file)
+                .collect();
             self.suspects.retain(|file| !self.done.contains(file));
             return Ok(!self.suspects.is_empty());
         }
@@ -109,7 +132,12 @@ impl Rounds<'_> {
         let folder = session.fresh_folder("journals")?;
         session.write("plan.json", self.plan(careful, &folder).to_string())?;
         let script = session.folder().join(format!("{}.cjs", self.runner));
-        let command = session.command("node").envs(&call.environment).args(&call.node_flags).arg(script).merge_output();
+        let command = session
+            .command("node")
+            .envs(&call.environment)
+            .args(&call.node_flags)
+            .arg(script)
+            .merge_output();
         journal::follow(session, &command, &folder, &self.hanging, &mut self.hits)
     }
 
@@ -119,7 +147,10 @@ impl Rounds<'_> {
         let only_files: Option<FxHashSet<&str>> = if careful {
             Some(self.suspects.iter().map(String::as_str).collect())
         } else {
-            selection.only.as_ref().map(|only| only.iter().map(|test| file_of(test)).collect())
+            selection
+                .only
+                .as_ref()
+                .map(|only| only.iter().map(|test| file_of(test)).collect())
         };
         let places = selection.order.as_ref().map(|order| {
             let mut places = FxHashMap::default();
@@ -150,13 +181,20 @@ impl Rounds<'_> {
     /// A failing exit needs a failing test, or else the user must hear of it.
     fn explain_exit(&self, finished: &Finished, results: &[FileResults]) -> Result<(), Error> {
         let output = finished.stdout_text();
-        let found_nothing = ["No tests found", "No test files found"].iter().any(|phrase| output.contains(phrase));
+        let found_nothing = ["No tests found", "No test files found"]
+            .iter()
+            .any(|phrase| output.contains(phrase));
         if results.is_empty() && self.done.is_empty() && !found_nothing {
             return Err(Error::runner_failed(self.runner, finished));
         }
         let mut tests = results.iter().flat_map(|results| &results.tests);
         if !results.is_empty() && !tests.any(|result| result.to_test(self.session).failed()) {
-            self.session.warn(format!("{} {} for a reason outside its tests:\n{}", self.runner, finished.ending, finished.tail(SHOWN_LINES)));
+            self.session.warn(format!(
+                "{} {} for a reason outside its tests:\n{}",
+                self.runner,
+                finished.ending,
+                finished.tail(SHOWN_LINES)
+            ));
         }
         Ok(())
     }
@@ -165,9 +203,21 @@ impl Rounds<'_> {
     fn convict(&mut self, journal: &Journal, finished: &Finished) -> Result<(), Error> {
         let file = journal.file.clone().unwrap_or_default();
         let mut test = Test::new(&file, Outcome::Failed);
-        let output = if journal.stalled { String::new() } else { finished.tail(SHOWN_LINES) };
-        test.failure = Some(format!("{}\n{output}", journal.cause_of_loss(self.session)).trim_end().to_owned());
-        test.duration = Some(if journal.stalled { self.session.options().time_limit } else { journal.length_of_turn() });
+        let output = if journal.stalled {
+            String::new()
+        } else {
+            finished.tail(SHOWN_LINES)
+        };
+        test.failure = Some(
+            format!("{}\n{output}", journal.cause_of_loss(self.session))
+                .trim_end()
+                .to_owned(),
+        );
+        test.duration = Some(if journal.stalled {
+            self.session.options().time_limit
+        } else {
+            journal.length_of_turn()
+        });
         self.anything_ran = true;
         match &journal.turn {
             Turn::Test(name) if !self.lost.contains_key(name) => {
@@ -186,7 +236,10 @@ impl Rounds<'_> {
     fn record(&mut self, results: FileResults) -> Result<(), Error> {
         let file = self.session.relative(&results.path);
         for result in &results.tests {
-            let mut test = self.lost.remove(&result.name).unwrap_or_else(|| result.to_test(self.session));
+            let mut test = self
+                .lost
+                .remove(&result.name)
+                .unwrap_or_else(|| result.to_test(self.session));
             test.file.clone_from(&file);
             let suites = result.suites.iter().cloned().map(Turn::Suite);
             let covered = match test.outcome {
