@@ -103,14 +103,14 @@ pub(crate) fn with_warnings(
     Ok(collection)
 }
 
-pub(crate) fn parse_words(text: &str) -> Result<Vec<String>, &'static str> {
+fn parse_words(text: &str) -> Result<Vec<String>, &'static str> {
     let words = shlex::split(text).ok_or("a quotation mark is not closed")?;
     Some(words)
         .filter(|words| !words.is_empty())
         .ok_or("give a command")
 }
 
-fn parse_time(text: &str) -> Result<Duration, String> {
+pub(crate) fn parse_time(text: &str) -> Result<Duration, String> {
     let time = match text.parse::<f64>() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
         Err(_) => humantime::parse_duration(text).ok(),

@@ -13,12 +13,13 @@ use crate::session::Session;
 
 const PACKAGE_MANAGERS: [&str; 4] = ["bun", "npm", "pnpm", "yarn"];
 /// Flags that we set ourselves, or that would keep the runner waiting.
-const DROPPED_SWITCHES: [&str; 8] = [
+const DROPPED_SWITCHES: [&str; 9] = [
     "collectCoverage",
     "coverage",
     "forceExit",
     "no-coverage",
     "run",
+    "typecheck",
     "ui",
     "watch",
     "watchAll",
