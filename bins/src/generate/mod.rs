@@ -1,6 +1,8 @@
 //! `testsift generate`.
 
 mod inputs;
+pub(crate) mod suite;
+mod tests;
 
 use crate::console::Console;
 use crate::exit::Failure;
@@ -20,11 +22,14 @@ enum Command {
     Sorting(inputs::SortingArgs),
     /// Write random texts with their counts, for a symbol counter
     Symbols(inputs::SymbolsArgs),
+    /// Have EvoSuite or Pynguin write tests for the code that the failing tests run
+    Tests(Box<tests::Args>),
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<(), Failure> {
     match args.command {
         Command::Sorting(args) => inputs::sorting(&args, console),
         Command::Symbols(args) => inputs::symbols(&args, console),
+        Command::Tests(args) => tests::run(&args, console),
     }
 }
