@@ -1,16 +1,7 @@
 # shellcheck shell=bash
 # An older and a newer generation of Jest and Vitest. Go, CMake and GoogleTest come with the machine.
 
-install_runners() {
-    local prefix=$TESTSIFT_TOOLS/runners-$1
-    shift
-    [[ $(cat "$prefix/.installed" 2>/dev/null) == "$*" ]] && return 0
-    mkdir -p "$prefix"
-    npm install --prefix "$prefix" --silent --no-audit --no-fund --ignore-scripts "$@" &&
-        echo "$*" >"$prefix/.installed"
-}
-
-install_runners old jest@29.7.0 ts-jest@29.4.15 typescript@5.4.5 vitest@3.2.4 vite@6.4.6
-install_runners new jest@30.5.2 vitest@4.0.16 vite@7.3.0
+npm_install runners-old jest@29.7.0 ts-jest@29.4.15 typescript@5.4.5 vitest@3.2.4 vite@6.4.6
+npm_install runners-new jest@30.5.2 vitest@4.0.16 vite@7.3.0
 export TESTSIFT_NODE_OLD=$TESTSIFT_TOOLS/runners-old/node_modules
 export TESTSIFT_NODE_NEW=$TESTSIFT_TOOLS/runners-new/node_modules
