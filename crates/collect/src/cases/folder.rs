@@ -78,19 +78,15 @@ fn first_line(path: &Path) -> Result<(usize, String), Error> {
     if read.map_err(Error::io(path))? as u64 > LARGEST_FILE {
         return Err(refuse("the case is larger than the limit of 64 MiB"));
     }
+    if bytes.is_empty() {
+        return Err(refuse(
+            "the file is empty; the case of an empty list is a blank line",
+        ));
+    }
     let text = String::from_utf8(bytes).map_err(|_| refuse("the case is not UTF-8 text"))?;
-    let mut lines = (1..).zip(text.trim_start_matches('\u{feff}').split('\n'));
-    let (number, line) = lines
-        .find(|(_, line)| !line.trim().is_empty())
-        .unwrap_or((1, ""));
-    Ok((
-        number,
-        line.split('\r')
-            .find(|part| !part.is_empty())
-            .unwrap_or_default()
-            .trim()
-            .to_owned(),
-    ))
+    let mut lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
+    let (number, line) = lines.find(|(_, line)| !line.is_empty()).unwrap_or((1, ""));
+    Ok((number, line.to_owned()))
 }
 
 impl Kind {
@@ -188,7 +184,7 @@ mod tests {
     fn only_text_files_are_cases_and_they_come_in_natural_order() {
         let found = cases(&[
             ("c_10.txt", b"1"),
-            ("c_9.txt", b""),
+            ("c_9.txt", b"\n"),
             ("c.md", b"?"),
             ("._c.txt", b"?"),
         ]);

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::{jumble, major, open};
+use super::{jumble, major, major_table, open};
 use crate::{Error, Tool};
 
 /// What a file is, to judge by its top.
@@ -51,19 +51,22 @@ impl Kind {
     }
 
     fn of_line(line: &str) -> Option<Kind> {
-        let words = line
-            .split(|c: char| !c.is_ascii_alphanumeric())
-            .filter(|word| !word.is_empty());
-        let header: Vec<String> = words.take(2).map(str::to_ascii_lowercase).collect();
-        Some(match header.join(" ").as_str() {
-            "mutantno fail" | "mutantno status" => Kind::MajorStatuses,
-            "testno testname" => Kind::MajorTestMap,
-            "testno mutantno" => Kind::MajorPairs,
-            header if header.starts_with("mutantsgenerated ") => Kind::MajorSummary,
-            _ if jumble::mutated_class(line).is_some() => Kind::Jumble,
-            _ if major::is_log_line(line) => Kind::MajorLog,
-            _ => return None,
-        })
+        let header = major_table::squashed(line);
+        let has = |title| header.contains(title);
+        let signs = [
+            (jumble::mutated_class(line).is_some(), Kind::Jumble),
+            (major::is_log_line(line), Kind::MajorLog),
+            (has("testno") && has("mutantno"), Kind::MajorPairs),
+            (has("testno") && has("testname"), Kind::MajorTestMap),
+            (
+                has("mutantno") && (has("fail") || has("status")),
+                Kind::MajorStatuses,
+            ),
+            (has("mutantsgenerated"), Kind::MajorSummary),
+        ];
+        signs
+            .into_iter()
+            .find_map(|(shown, kind)| shown.then_some(kind))
     }
 }
 

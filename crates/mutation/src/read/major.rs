@@ -1,6 +1,5 @@
 //! Major's `mutants.log`, joined with the tables that its analysis writes.
 
-use std::io::BufRead;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -8,7 +7,8 @@ use std::time::Duration;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
-use super::{bounded, for_each_line, known_line, open};
+use super::major_table::{for_each_record, for_each_row, integer};
+use super::{for_each_line, known_line, open};
 use crate::mutant::java_file;
 use crate::{Error, Mutant, Report, Status, Test, Tool};
 
@@ -104,7 +104,7 @@ fn status(name: &str) -> Status {
 /// Each mutant's line in the table, and its status.
 fn read_statuses(path: &Path) -> Result<FxHashMap<u64, (u64, String)>, Error> {
     let mut statuses = FxHashMap::default();
-    for_each_row(path, |line, row| match row {
+    for_each_row(path, "mutantno", |line, row| match row {
         [id, name, ..] if !name.is_empty() => {
             match statuses.insert(integer(id)?, (line, name.to_ascii_uppercase())) {
                 None => Ok(()),
@@ -123,7 +123,7 @@ fn read_kill_map(
 ) -> Result<FxHashMap<u64, Vec<u32>>, Error> {
     let mut index_of = FxHashMap::default();
     if let Some(test_map) = test_map {
-        for_each_row(test_map, |_, row| {
+        for_each_row(test_map, "testno", |_, row| {
             let [number, name, rest @ ..] = row else {
                 return Err("expected a test's number and its name".to_owned());
             };
@@ -140,7 +140,7 @@ fn read_kill_map(
         })?;
     }
     let mut killers = FxHashMap::<u64, Vec<u32>>::default();
-    for_each_row(path, |_, row| {
+    for_each_row(path, "testno", |_, row| {
         let [test, mutant, ..] = row else {
             return Err("expected the numbers of a test and a mutant".to_owned());
         };
@@ -178,54 +178,4 @@ fn check_summary(path: &Path, report: &Report) -> Result<(), Error> {
             _ => Ok(()),
         }
     })
-}
-
-fn integer(text: &str) -> Result<u64, String> {
-    text.parse()
-        .map_err(|_| format!("`{text}` is not a whole number"))
-}
-
-/// The records from the first one that starts with a number: the header and any title are skipped.
-fn for_each_row(
-    path: &Path,
-    mut visit: impl FnMut(u64, &[&str]) -> Result<(), String>,
-) -> Result<(), Error> {
-    let mut in_body = false;
-    for_each_record(path, |line, row| {
-        in_body |= integer(row[0]).is_ok();
-        if in_body { visit(line, row) } else { Ok(()) }
-    })
-}
-
-/// The records that are not blank. The separator is the one that the top of the file uses most.
-fn for_each_record(
-    path: &Path,
-    mut visit: impl FnMut(u64, &[&str]) -> Result<(), String>,
-) -> Result<(), Error> {
-    let mut input = bounded(open(path)?, b'\n');
-    let top = input.fill_buf().map_err(Error::io(path))?;
-    let uses = |separator: &u8| {
-        top.split(|&byte| byte == b'\n')
-            .filter(|line| line.contains(separator))
-            .count()
-    };
-    let separator = [b'|', b',', b';', b'\t']
-        .into_iter()
-        .max_by_key(uses)
-        .filter(|s| uses(s) > 0);
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(separator.unwrap_or(b','))
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(input);
-    for record in reader.byte_records() {
-        let record = record.map_err(|error| Error::io(path)(error.into()))?;
-        let line = record.position().map_or(0, csv::Position::line);
-        let record = csv::StringRecord::from_byte_record_lossy(record);
-        let row: Vec<&str> = record.iter().map(str::trim).collect();
-        if row.iter().any(|cell| !cell.is_empty()) {
-            visit(line, &row).map_err(|problem| Error::malformed(path, line, problem))?;
-        }
-    }
-    Ok(())
 }

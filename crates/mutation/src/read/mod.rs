@@ -7,6 +7,7 @@ mod judy;
 mod jumble;
 mod layout;
 mod major;
+mod major_table;
 mod pit;
 mod stryker;
 

@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 use std::path::Path;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use quick_xml::Reader;
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
@@ -66,6 +67,10 @@ fn newlines(bytes: &[u8]) -> usize {
 }
 
 pub(super) fn read(path: &Path, input: impl Read) -> Result<Report, Error> {
+    // Old versions of PIT write in the platform's encoding, whatever they declare.
+    let input = DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding_rs::UTF_8))
+        .build(input);
     let input = super::bounded(LineCounter { input, newlines: 0 }, b'<');
     let mut reader = Reader::from_reader(input);
     let mut parser = Parser {

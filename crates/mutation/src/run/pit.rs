@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use testsift_collect::jvm::{Maven, join_classpath};
+use testsift_collect::jvm::{Jdk, Maven, join_classpath};
 
 use super::RunError;
 use super::installation::jars_in;
@@ -86,7 +86,8 @@ fn jars(job: &Job<'_>, classpath: &[PathBuf]) -> Result<Vec<PathBuf>, RunError> 
         _ if is_checkout || job.jdk.version() < 11 => CLASSIC_VERSION,
         _ => CURRENT_VERSION,
     };
-    let maven = Maven::new(&job.project.root).with_jdk(job.jdk);
+    // The old JDK that a project needs may not trust today's certificates, and any can fetch.
+    let maven = Maven::new(&job.project.root).with_jdk(Jdk::find(None).as_ref().unwrap_or(job.jdk));
     let mut jars =
         maven.fetch_with_dependencies(&[&format!("org.pitest:pitest-command-line:{version}")])?;
     if let Some(platform) = classpath

@@ -199,6 +199,46 @@ fn a_major_table_may_have_been_through_a_spreadsheet() {
 }
 
 #[test]
+fn a_kill_map_has_any_separator_and_column_order_but_no_bad_row() {
+    let killers = |map: &str| {
+        let folder = folder(&[
+            ("mutants.log", MAJOR_LOG),
+            ("kill.csv", "1,FAIL\n"),
+            ("killMap.csv", map),
+        ]);
+        let report = Report::read(folder.path()).map_err(|error| error.to_string())?;
+        let first = report.mutants().next().unwrap();
+        Ok::<_, String>(Vec::from_iter(
+            first
+                .killed_by
+                .iter()
+                .map(|&test| report.tests()[test as usize].name.clone()),
+        ))
+    };
+    for map in ["TestNo;MutantNo\n7;1\n", "Mutant No\tTest No\n1\t7\n"] {
+        assert_eq!(killers(map).unwrap(), ["test 7"]);
+    }
+    assert!(
+        killers("TestNo,MutantNo\nn/a,1\n")
+            .unwrap_err()
+            .contains("killMap.csv:2: `n/a`")
+    );
+}
+
+#[test]
+fn pit_may_have_written_in_the_platforms_encoding() {
+    let text = document(&[mutation("KILLED", "caf?", 1, 1, "")]);
+    let bytes = Vec::from_iter(
+        text.bytes()
+            .map(|byte| if byte == b'?' { 0xe9 } else { byte }),
+    );
+    assert_eq!(
+        counts(&Report::from_reader("report", bytes.as_slice()).unwrap()),
+        (1, 0, 0)
+    );
+}
+
+#[test]
 fn major_files_of_different_runs_are_refused() {
     let summary = "MutantsGenerated,MutantsCovered,MutantsKilled\n3,3,2\n";
     for (table, other, expected) in [
