@@ -15,6 +15,7 @@
 //! ```
 
 mod any_command;
+mod cargo;
 mod cases;
 mod changes;
 mod ctest;
