@@ -275,8 +275,8 @@ fn vitest_example() {
     project.assert_finds_fault(&[], 5, Some("format"));
     project.assert_shards_add_up(|_| {});
     project.assert_runs_in_order(&[
-        "test/split.test.ts > carries over",
-        "test/split.test.ts > refuses negative durations",
+        "test/parts.test.ts > carries over",
+        "test/parts.test.ts > refuses negative durations",
         "test/format.test.ts > format > seconds",
         "test/format.test.ts > format > minutes",
         "test/format.test.ts > format > hours",

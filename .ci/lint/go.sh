@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+(cd crates/collect/src/go && go vet ./... && gofmt -d . | { ! grep .; })
