@@ -20,7 +20,9 @@
 mod holm;
 mod mann_whitney;
 mod sample;
+mod van_elteren;
 
 pub use holm::holm;
 pub use mann_whitney::{Effect, MannWhitney};
 pub use sample::{Interval, mean, mean_interval, median, quantile, standard_deviation, variance};
+pub use van_elteren::VanElteren;

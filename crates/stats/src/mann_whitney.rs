@@ -58,12 +58,7 @@ impl MannWhitney {
 
     /// How large the difference is, in either direction.
     pub fn effect(&self) -> Effect {
-        match self.a12().max(1.0 - self.a12()) {
-            a12 if a12 > 0.714 => Effect::Large,
-            a12 if a12 > 0.638 => Effect::Medium,
-            a12 if a12 > 0.556 => Effect::Small,
-            _ => Effect::Negligible,
-        }
+        Effect::of(self.a12())
     }
 
     /// The two-sided p-value: exact up to 900 pairs, ties included, and [`Self::p_normal`] beyond.
@@ -77,22 +72,27 @@ impl MannWhitney {
 
     /// The two-sided p-value by the normal approximation, corrected for ties and continuity.
     pub fn p_normal(&self) -> f64 {
-        if self.ties.len() == 1 {
-            return 1.0;
-        }
-        let (pairs, count) = (self.pairs() as f64, (self.first + self.second) as f64);
-        let tied: f64 = self
-            .ties
-            .iter()
-            .map(|&t| (t as f64).powi(3) - t as f64)
-            .sum();
-        let variance = pairs / 12.0 * (count + 1.0 - tied / (count * (count - 1.0)));
-        let z = ((self.u() - pairs / 2.0).abs() - 0.5) / variance.sqrt();
-        erfc(z / SQRT_2).min(1.0)
+        normal_p_value(self.excess().abs() - 0.5, self.variance())
     }
 
-    fn pairs(&self) -> usize {
+    pub(crate) fn pairs(&self) -> usize {
         self.first * self.second
+    }
+
+    pub(crate) fn values(&self) -> usize {
+        self.first + self.second
+    }
+
+    /// How far U lies above its mean, were both samples from one distribution.
+    pub(crate) fn excess(&self) -> f64 {
+        self.u() - self.pairs() as f64 / 2.0
+    }
+
+    /// The variance of U, were both samples from one distribution.
+    pub(crate) fn variance(&self) -> f64 {
+        let count = self.values() as f64;
+        let tied: f64 = self.ties.iter().map(|&t| (t as f64).powi(3) - t as f64).sum();
+        self.pairs() as f64 / 12.0 * (count + 1.0 - tied / (count * (count - 1.0)))
     }
 
     /// Counts the ways to draw the smaller sample from the pooled ranks, by their rank sum.
@@ -102,7 +102,7 @@ impl MannWhitney {
         } else {
             (self.second, 2 * self.pairs() - self.doubled_u)
         };
-        let sums = 2 * (self.first + self.second) * drawn + 1;
+        let sums = 2 * self.values() * drawn + 1;
         let mut ways = vec![vec![0.0_f64; sums]; drawn + 1];
         ways[0][0] = 1.0;
         let mut below = 0;
@@ -124,6 +124,14 @@ impl MannWhitney {
     }
 }
 
+/// The chance of a centred normal value further from 0 than `distance`, on either side.
+pub(crate) fn normal_p_value(distance: f64, variance: f64) -> f64 {
+    if distance <= 0.0 {
+        return 1.0;
+    }
+    erfc(distance / variance.sqrt() / SQRT_2)
+}
+
 /// The conventional reading of an A12 value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -136,6 +144,18 @@ pub enum Effect {
     Medium,
     /// Above 0.714.
     Large,
+}
+
+impl Effect {
+    /// The size of a difference with this A12, in either direction.
+    pub fn of(a12: f64) -> Self {
+        match a12.max(1.0 - a12) {
+            a12 if a12 > 0.714 => Self::Large,
+            a12 if a12 > 0.638 => Self::Medium,
+            a12 if a12 > 0.556 => Self::Small,
+            _ => Self::Negligible,
+        }
+    }
 }
 
 impl fmt::Display for Effect {

@@ -1,7 +1,7 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use testsift_stats::{Effect, MannWhitney, holm};
+use testsift_stats::{Effect, MannWhitney, VanElteren, holm};
 
 use crate::assert_close;
 
@@ -45,6 +45,20 @@ fn degenerate_samples() {
     let equal = MannWhitney::new(&[3.0; 4], &[3.0; 2]).unwrap();
     assert_eq!((equal.p_value(), equal.p_normal()), (1.0, 1.0));
     assert_eq!(equal.effect(), Effect::Negligible);
+}
+
+#[test]
+fn strata_add_their_evidence() {
+    let stratum = |first: &[f64], second: &[f64]| MannWhitney::new(first, second).unwrap();
+    let ahead = stratum(&[4.0, 5.0, 6.0], &[1.0, 2.0, 3.0]);
+    let behind = stratum(&[1.0, 2.0, 3.0], &[4.0, 5.0, 6.0]);
+    let pooled = |strata: &[&MannWhitney]| VanElteren::new(strata.iter().copied()).unwrap();
+    assert_close(pooled(&[&ahead]).p_value(), 0.1);
+    assert_eq!(pooled(&[&ahead, &behind]).p_value(), 1.0);
+    assert_eq!(pooled(&[&ahead, &behind]).a12(), 0.5);
+    // z = (9 - 0.5) / sqrt(2 * 5.25); the exact value is 2 / 20^2 = 0.005.
+    assert_close(pooled(&[&ahead, &ahead]).p_value(), 0.008711912962379598);
+    assert!(VanElteren::new([]).is_none());
 }
 
 #[test]
