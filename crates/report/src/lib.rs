@@ -11,9 +11,11 @@
 //! assert_eq!(table.to_csv(), "Test,Seconds\n'=parses,-0.5\n");
 //! ```
 
+mod document;
 mod escape;
 pub mod plot;
 mod table;
 
+pub use document::Document;
 pub use escape::{spreadsheet_text, terminal_text};
 pub use table::Table;

@@ -10,8 +10,8 @@ use crate::{spreadsheet_text, terminal_text};
 /// Rows of text under a header. It displays as aligned columns, with numbers to the right.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Table {
-    header: Vec<String>,
-    rows: Vec<Vec<String>>,
+    pub(crate) header: Vec<String>,
+    pub(crate) rows: Vec<Vec<String>>,
 }
 
 impl Table {
@@ -50,7 +50,7 @@ impl Table {
         String::from_utf8(bytes).expect("the cells are UTF-8")
     }
 
-    fn is_numeric(&self, column: usize) -> bool {
+    pub(crate) fn is_numeric(&self, column: usize) -> bool {
         let cells = self.rows.iter().filter_map(|row| row.get(column));
         let mut values = cells
             .filter(|cell| !matches!(cell.as_str(), "" | "-"))

@@ -1,0 +1,35 @@
+//! What one task of a job array does on its node.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::local;
+use crate::lock::Lock;
+use crate::plan::one_per_series;
+use crate::store::read_json;
+use crate::tracker::Tracker;
+use crate::trial::Bench;
+use crate::{Campaign, Cell, Error, Observer};
+
+/// A job array's trials, with the campaign as it was when they were submitted.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Batch {
+    pub(super) campaign: Campaign,
+    /// Task k of n takes every nth cell from the kth on.
+    pub(super) tasks: usize,
+    pub(super) cells: Vec<Cell>,
+}
+
+/// Runs the trials of one task of a batch that [`Executor::Slurm`](crate::Executor::Slurm) submitted.
+pub fn run_slurm_task(batch: &Path, task: usize, observer: Observer<'_>) -> Result<(), Error> {
+    let missing = || Error::Slurm(format!("{} is missing, or has no task {task}", batch.display()));
+    let Batch { campaign, tasks, cells } =
+        read_json(batch)?.filter(|batch: &Batch| task < batch.tasks).ok_or_else(missing)?;
+    let cells: Vec<&Cell> = cells.iter().skip(task).step_by(tasks).collect();
+    let series = one_per_series(cells.iter().copied());
+    let _running = campaign.store().lock("run", Lock::shared)?;
+    series.iter().try_for_each(|cell| campaign.claim(cell))?;
+    let bench = Bench::prepare(&campaign, &series, observer)?;
+    local::run(&bench, &cells, 1, &Tracker::start(&cells, 1, observer))
+}

@@ -1,0 +1,172 @@
+//! `Project_Experiment_Condition_Type.txt`: under each row `TIME <limit>`, two rows per trial, the
+//! number covered and then the total.
+
+use std::fs;
+use std::path::Path;
+
+use testsift_coverage::write_atomically;
+
+use crate::store::read_text;
+use crate::{Count, Curve, Error, Metric, Store, condition, name};
+
+/// Instrumentation moves a total by a few in ten thousand; another class list moves it by far more.
+const TOTALS_MAY_DIFFER_BY: f64 = 0.05;
+
+pub(crate) fn file_name(subject: &str, experiment: &str, condition: &str, metric: Metric) -> String {
+    format!("{subject}_{experiment}_{condition}_{metric}.txt")
+}
+
+impl Curve {
+    /// Reads a data file. Repeated limits are merged, and empty sections skipped with a warning.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let text = read_text(path)?;
+        let mut curve = Self::named_by(path).map_err(|why| Error::malformed(path, None, why))?;
+        let mut parser = Parser { curve: &mut curve, section: None, covered: None, blank: None };
+        parser.parse(&text).map_err(|(line, why)| Error::malformed(path, Some(line), why))?;
+        curve.check_totals();
+        if curve.trials.is_empty() {
+            return Err(Error::malformed(path, None, "it holds no trial under a row `TIME <limit>`"));
+        }
+        for warning in &mut curve.warnings {
+            *warning = format!("{}{warning}", path.display());
+        }
+        Ok(curve)
+    }
+
+    /// The curves of a folder: those of its trial records, and of its other data files. Conditions
+    /// come in the order of the presets, then by name.
+    pub fn read_folder(folder: &Path) -> Result<Vec<Self>, Error> {
+        let mut curves = Self::from_records(&Store::new(folder).records()?);
+        let derived: Vec<String> = curves.iter().map(Self::file_name).collect();
+        for entry in fs::read_dir(folder).map_err(Error::io(folder))? {
+            let path = entry.map_err(Error::io(folder))?.path();
+            if Self::named_by(&path).is_ok_and(|curve| !derived.contains(&curve.file_name())) {
+                curves.push(Self::read(&path)?);
+            }
+        }
+        curves.sort_by_key(|curve| (condition::place(&curve.condition), curve.condition.clone()));
+        Ok(curves)
+    }
+
+    /// Writes the data file into a folder.
+    pub fn write(&self, folder: &Path) -> Result<(), Error> {
+        let path = folder.join(self.file_name());
+        write_atomically(&path, |output| {
+            for (limit, trials) in &self.trials {
+                writeln!(output, "TIME {limit}")?;
+                for Count { covered, total } in trials {
+                    writeln!(output, "{covered}\n{total}")?;
+                }
+            }
+            Ok(())
+        })
+        .map_err(Error::io(&path))
+    }
+
+    fn file_name(&self) -> String {
+        file_name(&self.subject, &self.experiment, &self.condition, self.metric)
+    }
+
+    fn named_by(path: &Path) -> Result<Self, String> {
+        let expected = || "a data file is named Project_Experiment_Condition_Line.txt or …_Branch.txt";
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+        let (stem, extension) = file_name.trim_end_matches(".gz").rsplit_once('.').ok_or_else(expected)?;
+        let [subject, experiment, condition, metric] = stem.split('_').collect::<Vec<_>>()[..] else {
+            return Err(expected().into());
+        };
+        let is_named = |known: &Metric| name::same(&known.to_string(), metric);
+        let metric = Metric::ALL.into_iter().find(is_named).filter(|_| name::same(extension, "txt"));
+        [subject, experiment, condition].into_iter().try_for_each(name::check)?;
+        Ok(Self::empty(subject, experiment, condition, metric.ok_or_else(expected)?))
+    }
+
+    fn check_totals(&mut self) {
+        let totals = || self.trials.values().flatten().map(|count| count.total);
+        if let (Some(least), Some(most)) = (totals().min(), totals().max())
+            && most as f64 > least as f64 * (1.0 + TOTALS_MAY_DIFFER_BY)
+        {
+            self.warnings.push(format!(
+                ": totals range from {least} to {most}, so its trials did not measure the same code"
+            ));
+        }
+    }
+}
+
+/// A line number, and what is wrong there.
+type Fault = (usize, String);
+
+struct Section {
+    line: usize,
+    limit: u64,
+    is_empty: bool,
+}
+
+struct Parser<'a> {
+    curve: &'a mut Curve,
+    section: Option<Section>,
+    /// The line and value of a number that waits for its total.
+    covered: Option<(usize, u64)>,
+    /// The first blank line since the last number or header.
+    blank: Option<usize>,
+}
+
+impl Parser<'_> {
+    fn parse(&mut self, text: &str) -> Result<(), Fault> {
+        let rows = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
+        for (line, row) in (1..).zip(rows) {
+            let row = row.trim();
+            if row.is_empty() {
+                self.blank.get_or_insert(line);
+            } else if let Some(limit) = header(row) {
+                self.close_section()?;
+                self.section = Some(Section { line, limit, is_empty: true });
+            } else if self.section.is_none() && row.starts_with(|c: char| !c.is_ascii_digit()) {
+                self.curve.warnings.push(format!(":{line}: skipped text above the first `TIME` row"));
+            } else {
+                self.number(line, row)?;
+            }
+        }
+        self.close_section()
+    }
+
+    fn number(&mut self, line: usize, row: &str) -> Result<(), Fault> {
+        let Some(section) = &mut self.section else {
+            return Err((line, "expected a row `TIME <limit>` before the first number".into()));
+        };
+        if let Some(blank) = self.blank {
+            return Err((blank, "a blank row stands where a number should".into()));
+        }
+        let number = row.parse().map_err(|_| {
+            let start: String = row.chars().take(40).collect();
+            (line, format!("expected a whole number or `TIME <limit>`, but found `{start}`"))
+        })?;
+        match (self.covered.take(), number) {
+            (None, covered) => self.covered = Some((line, covered)),
+            (Some(_), 0) => return Err((line, "the total is 0".into())),
+            (Some((line, covered)), total) if covered > total => {
+                return Err((line, format!("{covered} covered is more than the total of {total}")));
+            }
+            (Some((_, covered)), total) => {
+                section.is_empty = false;
+                self.curve.trials.entry(section.limit).or_default().push(Count { covered, total });
+            }
+        }
+        Ok(())
+    }
+
+    fn close_section(&mut self) -> Result<(), Fault> {
+        if let Some((line, covered)) = self.covered {
+            return Err((line, format!("{covered} has no total after it")));
+        }
+        if let Some(Section { line, limit, is_empty: true }) = self.section {
+            self.curve.warnings.push(format!(":{line}: skipped `TIME {limit}`, which has no trials"));
+        }
+        self.blank = None;
+        Ok(())
+    }
+}
+
+fn header(row: &str) -> Option<u64> {
+    let (word, limit) = row.split_at_checked("TIME".len())?;
+    limit.trim().parse().ok().filter(|_| word.eq_ignore_ascii_case("TIME"))
+}

@@ -1,0 +1,15 @@
+//! Coverage by time limit: its files, and what follows from it.
+
+mod average;
+mod comparison;
+mod curve;
+mod data_file;
+mod means;
+mod verdict;
+
+pub use average::Average;
+pub use comparison::{Comparison, LimitTest};
+pub use curve::{Curve, Metric, Point};
+pub(crate) use data_file::file_name;
+pub use means::Means;
+pub use verdict::{PairTest, Standing, Verdict};

@@ -1,0 +1,152 @@
+//! Which condition wins, and how sure that is.
+
+use std::fmt;
+
+use serde::Serialize;
+use testsift_stats::{MannWhitney, VanElteren, holm, mean};
+
+use crate::Comparison;
+
+/// The conditions ranked by the area under their curves, with a test of each pair.
+///
+/// It displays as a sentence or two.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// Best first. Only conditions that were measured on every subject take part.
+    pub standings: Vec<Standing>,
+    /// Each condition against each one below it.
+    pub pairs: Vec<PairTest>,
+}
+
+/// A condition's place in a [`Verdict`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Standing {
+    /// The condition.
+    pub condition: String,
+    /// Its [area](crate::Curve::area) over the shared limits, with subjects weighing equally.
+    pub area: f64,
+}
+
+/// Van Elteren's test of one condition against another, with a stratum per subject and limit.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct PairTest {
+    /// The condition with the larger area.
+    pub condition: String,
+    /// The other.
+    pub against: String,
+    /// The chance that a trial of `condition` beats one of the other, at the same subject and limit.
+    pub a12: f64,
+    /// The two-sided p-value.
+    pub p: f64,
+    /// The p-value after Holm's correction over all pairs.
+    pub p_holm: f64,
+}
+
+impl PairTest {
+    /// Whether `condition` is significantly better.
+    pub fn is_won(&self) -> bool {
+        self.a12 > 0.5 && self.p_holm <= Verdict::SIGNIFICANCE
+    }
+}
+
+impl Verdict {
+    /// The largest corrected p-value that counts as significant.
+    pub const SIGNIFICANCE: f64 = 0.05;
+
+    /// Judges one comparison, or those of several subjects together.
+    pub fn new<'a>(comparisons: impl IntoIterator<Item = &'a Comparison>) -> Self {
+        let subjects: Vec<Subject<'_>> = (comparisons.into_iter())
+            .map(|comparison| Subject { comparison, limits: comparison.shared_limits() })
+            .collect();
+        let mut standings: Vec<Standing> = (subjects.iter().take(1))
+            .flat_map(|subject| subject.comparison.measured())
+            .filter_map(|curve| standing(&subjects, &curve.condition))
+            .collect();
+        standings.sort_by(|a, b| b.area.total_cmp(&a.area));
+
+        let mut pairs = Vec::new();
+        for (place, ahead) in standings.iter().enumerate() {
+            let test = |behind: &Standing| pair(&subjects, &ahead.condition, &behind.condition);
+            pairs.extend(standings[place + 1..].iter().filter_map(test));
+        }
+        let adjusted = holm(&pairs.iter().map(|pair| pair.p).collect::<Vec<_>>());
+        for (pair, p_holm) in pairs.iter_mut().zip(adjusted) {
+            pair.p_holm = p_holm;
+        }
+        Self { standings, pairs }
+    }
+
+    /// The condition with the largest area, if it is significantly better than each of the others.
+    pub fn winner(&self) -> Option<&str> {
+        let contests = self.leader_pairs();
+        let leader = contests.first()?.condition.as_str();
+        contests.iter().all(PairTest::is_won).then_some(leader)
+    }
+
+    fn leader_pairs(&self) -> &[PairTest] {
+        self.pairs.chunk_by(|a, b| a.condition == b.condition).next().unwrap_or_default()
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let leader = match &self.standings[..] {
+            [] => return formatter.write_str("Nothing to compare: the results share no condition, or no time limit."),
+            [only] => return write!(formatter, "Only {} was measured throughout.", only.condition),
+            [leader, ..] => &leader.condition,
+        };
+        let (won, open): (Vec<_>, Vec<_>) = self.leader_pairs().iter().partition(|p| p.is_won());
+        let (beaten, rivals) = (list(&won), list(&open));
+        match (won.is_empty(), open.is_empty()) {
+            (_, true) => write!(formatter, "{leader} wins: it beats {beaten}."),
+            (true, _) => write!(formatter, "No clear winner: {leader} is not shown to beat {rivals}."),
+            _ => write!(
+                formatter,
+                "No clear winner: {leader} beats {beaten}, but is not shown to beat {rivals}."
+            ),
+        }
+    }
+}
+
+fn list(pairs: &[&PairTest]) -> String {
+    let rival = |pair: &&PairTest| match pair.p_holm {
+        ..0.001 => format!("{} (A12 {:.2}, p < 0.001)", pair.against, pair.a12),
+        p => format!("{} (A12 {:.2}, p = {p:.3})", pair.against, pair.a12),
+    };
+    let rivals: Vec<String> = pairs.iter().map(rival).collect();
+    match &rivals[..] {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => rivals.concat(),
+    }
+}
+
+struct Subject<'a> {
+    comparison: &'a Comparison,
+    limits: Vec<u64>,
+}
+
+fn standing(subjects: &[Subject<'_>], condition: &str) -> Option<Standing> {
+    let area = |subject: &Subject<'_>| subject.comparison.curve(condition)?.area(&subject.limits);
+    let areas: Vec<f64> = subjects.iter().map(area).collect::<Option<_>>()?;
+    Some(Standing { condition: condition.to_owned(), area: mean(&areas)? })
+}
+
+fn pair(subjects: &[Subject<'_>], condition: &str, against: &str) -> Option<PairTest> {
+    let mut strata = Vec::new();
+    for Subject { comparison, limits } in subjects {
+        let (first, second) = (comparison.curve(condition)?, comparison.curve(against)?);
+        let test = |&limit| MannWhitney::new(&first.percentages(limit), &second.percentages(limit));
+        strata.extend(limits.iter().filter_map(test));
+    }
+    let test = VanElteren::new(&strata)?;
+    Some(PairTest {
+        condition: condition.to_owned(),
+        against: against.to_owned(),
+        a12: test.a12(),
+        p: test.p_value(),
+        p_holm: test.p_value(),
+    })
+}

@@ -1,0 +1,225 @@
+//! Java subjects, whose generated tests run under JUnit 4 and JaCoCo.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use testsift_collect::jvm::{JavaProject, Jdk, Maven, join_classpath};
+use testsift_generate::{JavaSetup, compile_suite};
+use walkdir::WalkDir;
+
+use super::{Subject, dotted_name, read_totals};
+use crate::lock::Lock;
+use crate::store::{read_json, write_json};
+use crate::trial::{Stop, Workspace};
+use crate::{Campaign, Error, Event, Measurement, Observer};
+
+const JACOCO: &str = "0.8.14";
+const JUNIT: &str = "4.13.2";
+
+pub(crate) struct JavaSubject {
+    pub(crate) jdk: Jdk,
+    /// The top-level classes to test.
+    pub(crate) targets: Vec<String>,
+    /// Their class files, nested classes included.
+    measured: Vec<PathBuf>,
+    build: Build,
+    tools: Tools,
+}
+
+/// A compiled project. It is stored, so that no shard or task compiles it while another's trials run.
+#[derive(Serialize, Deserialize)]
+struct Build {
+    folder: PathBuf,
+    java_home: PathBuf,
+    classes: Vec<PathBuf>,
+    dependencies: Vec<PathBuf>,
+    environment: Vec<(String, String)>,
+}
+
+struct Tools {
+    agent: PathBuf,
+    reporter: PathBuf,
+    junit: [PathBuf; 2],
+}
+
+impl JavaSubject {
+    pub(super) fn prepare(subject: &Subject, campaign: &Campaign, observer: Observer<'_>) -> Result<Self, Error> {
+        let home = subject.java_home.as_ref().or(campaign.config.java_home.as_ref());
+        let jdk = Jdk::find(home.map(|home| campaign.path(home)).as_deref())?;
+        let folder = subject.folder(campaign);
+        let in_subject = |paths: &[PathBuf]| -> Vec<PathBuf> {
+            paths.iter().map(|path| folder.join(path)).collect()
+        };
+        let mut build = match &subject.classes[..] {
+            [] => Build::stored_or_new(subject, campaign, &jdk, observer)?,
+            classes => Build::of(&folder, &jdk, in_subject(classes)),
+        };
+        build.dependencies.extend(in_subject(&subject.classpath));
+
+        let mut classes = class_files(&build.classes);
+        subject.keep_targets(&mut classes)?;
+        if classes.is_empty() {
+            return Err(subject.invalid("it has no compiled classes"));
+        }
+        let (targets, files): (Vec<String>, Vec<Vec<PathBuf>>) = classes.into_iter().unzip();
+        let [agent, reporter, junit, hamcrest] = Self::fetch(
+            campaign,
+            [
+                &format!("org.jacoco:org.jacoco.agent:{JACOCO}:runtime"),
+                &format!("org.jacoco:org.jacoco.cli:{JACOCO}:nodeps"),
+                &format!("junit:junit:{JUNIT}"),
+                "org.hamcrest:hamcrest-core:1.3",
+            ],
+        )?;
+        let tools = Tools { agent, reporter, junit: [junit, hamcrest] };
+        Ok(Self { jdk, targets, measured: files.concat(), build, tools })
+    }
+
+    /// Jars from the user's Maven repositories.
+    pub(crate) fn fetch<const N: usize>(campaign: &Campaign, artifacts: [&str; N]) -> Result<[PathBuf; N], Error> {
+        let store = campaign.store();
+        let _turn = store.lock("maven", Lock::exclusive)?;
+        let jars = Maven::new(store.folder()).fetch(&artifacts)?;
+        jars.try_into().map_err(|_| Error::Tool(format!("Maven did not deliver {}", artifacts.join(", "))))
+    }
+
+    /// What a generator sees: the subject and its dependencies, but not its own tests.
+    pub(crate) fn setup(&self) -> JavaSetup {
+        JavaSetup::new(self.jdk.home(), self.build.classes.iter().chain(&self.build.dependencies))
+    }
+
+    pub(super) fn versions(&self) -> Vec<String> {
+        let java = format!("Java {}", self.jdk.version());
+        vec![java, format!("JaCoCo {JACOCO}"), format!("JUnit {JUNIT}")]
+    }
+
+    pub(super) fn placeholders(&self) -> Vec<(&'static str, String)> {
+        let text = |path: &Path| path.to_string_lossy().into_owned();
+        vec![
+            ("subject", text(&self.build.folder)),
+            ("java", text(&self.jdk.home().join("bin").join("java"))),
+            ("classpath", text(join_classpath(&self.setup().classpath).as_ref())),
+        ]
+    }
+
+    pub(super) fn measure(
+        &self,
+        tests: &[PathBuf],
+        runtime: &[PathBuf],
+        workspace: &mut Workspace<'_>,
+    ) -> Result<Measurement, Stop> {
+        // Our JUnit comes before any older one among the dependencies.
+        let Build { classes, dependencies, environment, .. } = &self.build;
+        let classpath = classes.iter().chain(&self.tools.junit).chain(dependencies).chain(runtime);
+        let mut java = JavaSetup::new(self.jdk.home(), classpath);
+        let build = workspace.scratch.join("build");
+        let compiled = compile_suite(&java, tests, &build);
+        // Without Java files the compiler never ran, and there is no log to keep.
+        let _ = fs::rename(build.join("javac.log"), workspace.folder.join("javac.log"));
+        let compiled = compiled?;
+        if compiled.tests.is_empty() {
+            let dropped = compiled.dropped.len();
+            return Err(Stop::failed(format!("of {dropped} JUnit 4 tests, none compiles; see javac.log")));
+        }
+
+        java.classpath.insert(0, compiled.classes.clone());
+        let junit = (java.command("java")?.envs(environment.iter().cloned()))
+            .arg(self.agent_option())
+            .args(["-ea", "-Djava.awt.headless=true", "-classpath"])
+            .arg(java.joined_classpath(&[])?)
+            .arg("org.junit.runner.JUnitCore")
+            .args(compiled.test_classes());
+        let finished = workspace.run("JUnit", junit, &[0, 1])?;
+        let (tests, failing) = (finished.stdout_text().lines().rev().find_map(junit_summary))
+            .ok_or_else(|| Stop::failed(format!("JUnit did not finish:\n{}", finished.tail(15))))?;
+
+        let list = workspace.scratch.join("classes.txt");
+        let options = self.measured.iter().map(|file| format!("--classfiles\n{}\n", file.display()));
+        fs::write(&list, options.collect::<String>()).map_err(Error::io(&list))?;
+        let report = workspace.folder.join("coverage.xml");
+        let reporter = (java.command("java")?.args(["-XX:TieredStopAtLevel=1", "-jar"]))
+            .arg(&self.tools.reporter)
+            .args(["report", "jacoco.exec", "@classes.txt", "--xml"])
+            .arg(&report);
+        workspace.run("JaCoCo", reporter, &[0])?;
+        let (lines, branches) = read_totals(&report)?;
+        Ok(Measurement { lines, branches, tests, failing, dropped: compiled.dropped.len() })
+    }
+
+    /// Instruments only the targets' packages, which leaves the tools and the tests at full speed.
+    fn agent_option(&self) -> OsString {
+        let package = |class: &String| format!("{}*", class.rsplit_once('.').map_or(&class[..], |(p, _)| p));
+        let packages: BTreeSet<String> = self.targets.iter().map(package).collect();
+        let mut option = OsString::from("-javaagent:");
+        option.push(&self.tools.agent);
+        option.push(format!("=destfile=jacoco.exec,includes={}", Vec::from_iter(packages).join(":")));
+        option
+    }
+}
+
+impl Build {
+    fn of(folder: &Path, jdk: &Jdk, classes: Vec<PathBuf>) -> Self {
+        Self {
+            folder: folder.to_owned(),
+            java_home: jdk.home().to_owned(),
+            classes,
+            dependencies: Vec::new(),
+            environment: Vec::new(),
+        }
+    }
+
+    fn stored_or_new(subject: &Subject, campaign: &Campaign, jdk: &Jdk, observer: Observer<'_>) -> Result<Self, Error> {
+        let (store, folder) = (campaign.store(), subject.folder(campaign));
+        let _turn = store.lock("build", Lock::exclusive)?;
+        let file = store.build_file(subject);
+        let still_holds = |build: &Self| {
+            let mut paths = build.classes.iter().chain(&build.dependencies);
+            build.folder == folder && build.java_home == jdk.home() && paths.all(|path| path.exists())
+        };
+        if let Some(build) = read_json(&file)?.filter(still_holds) {
+            return Ok(build);
+        }
+        observer(Event::Preparing(&format!("Compiling {}", subject.name)));
+        let project = JavaProject::build(&folder, jdk)?;
+        let mut build = Self::of(&folder, jdk, project.classes());
+        let is_own = |entry: &PathBuf| {
+            (project.modules.iter()).any(|m| m.classes.contains(entry) || m.test_classes.contains(entry))
+        };
+        build.dependencies = project.test_classpath().into_iter().filter(|e| !is_own(e)).collect();
+        build.environment = project.environment;
+        if !build.classes.is_empty() {
+            write_json(&file, &build)?;
+        }
+        Ok(build)
+    }
+}
+
+/// Each top-level class, with its own file and those of its nested classes.
+fn class_files(roots: &[PathBuf]) -> Vec<(String, Vec<PathBuf>)> {
+    let mut classes: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
+    let mut seen = BTreeSet::new();
+    for root in roots {
+        for file in WalkDir::new(root).sort_by_file_name().into_iter().flatten() {
+            if file.path().extension().is_some_and(|extension| extension == "class")
+                && let Some(name) = dotted_name(root, file.path())
+                && seen.insert(name.clone())
+            {
+                let outermost = name.split('$').next().unwrap_or(&name);
+                classes.entry(outermost.to_owned()).or_default().push(file.into_path());
+            }
+        }
+    }
+    classes.into_iter().filter(|(outermost, _)| seen.contains(outermost)).collect()
+}
+
+/// The tests and the failures in `OK (8 tests)` or `Tests run: 8,  Failures: 1`.
+fn junit_summary(line: &str) -> Option<(usize, usize)> {
+    if let Some(passed) = line.strip_prefix("OK (") {
+        return Some((passed.split(' ').next()?.parse().ok()?, 0));
+    }
+    let (tests, failing) = line.strip_prefix("Tests run: ")?.split_once(",  Failures: ")?;
+    Some((tests.parse().ok()?, failing.trim().parse().ok()?))
+}
