@@ -4,7 +4,7 @@
 conda_install java8 'openjdk=8'
 export TESTSIFT_JAVA8=$TESTSIFT_TOOLS/java8
 
-venv_install pynguin python3 pynguin==0.48.0 coverage pytest
+venv_install pynguin python3 pynguin==0.48.0 coverage==7.18.0 pytest==8.4.2
 export TESTSIFT_PYNGUIN_PYTHON=$TESTSIFT_TOOLS/pynguin/bin/python
 
 export TESTSIFT_EVOSUITE_JAR=$TESTSIFT_TOOLS/evosuite/evosuite-master-1.0.6.jar
