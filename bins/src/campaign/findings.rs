@@ -54,11 +54,17 @@ impl<'a> Findings<'a> {
     pub(super) fn new(comparisons: &'a [Comparison], baseline: Option<&str>) -> Self {
         let mut groups: BTreeMap<_, Vec<&Comparison>> = BTreeMap::new();
         for comparison in comparisons {
-            groups.entry((comparison.experiment(), comparison.metric())).or_default().push(comparison);
+            groups
+                .entry((comparison.experiment(), comparison.metric()))
+                .or_default()
+                .push(comparison);
         }
         Self {
             verdicts: groups.values().map(|group| Judgement::new(group)).collect(),
-            comparisons: comparisons.iter().map(|comparison| Finding::new(comparison, baseline)).collect(),
+            comparisons: comparisons
+                .iter()
+                .map(|comparison| Finding::new(comparison, baseline))
+                .collect(),
         }
     }
 }
@@ -69,7 +75,10 @@ impl<'a> Judgement<'a> {
         Self {
             experiment: comparisons[0].experiment(),
             metric: comparisons[0].metric(),
-            subjects: comparisons.iter().map(|comparison| comparison.subject()).collect(),
+            subjects: comparisons
+                .iter()
+                .map(|comparison| comparison.subject())
+                .collect(),
             winner: verdict.winner().map(str::to_owned),
             summary: verdict.to_string(),
             verdict,
@@ -78,14 +87,34 @@ impl<'a> Judgement<'a> {
 
     /// Such as `Line coverage of Chart, Time (Individual)`.
     pub(super) fn heading(&self) -> String {
-        format!("{} coverage of {} ({})", self.metric, self.subjects.join(", "), self.experiment)
+        format!(
+            "{} coverage of {} ({})",
+            self.metric,
+            self.subjects.join(", "),
+            self.experiment
+        )
     }
 
     pub(super) fn pairs(&self) -> Table {
         let standings = &self.verdict.standings;
-        let area = |name: &str| decimal(standings.iter().find(|s| s.condition == name).map(|s| s.area));
+        let area = |name: &str| {
+            decimal(
+                standings
+                    .iter()
+                    .find(|s| s.condition == name)
+                    .map(|s| s.area),
+            )
+        };
         let mut table = Table::new([
-            "Condition", "Area (%)", "Against", "Its area (%)", "A12", "Effect", "p", "p (Holm)", "Significant",
+            "Condition",
+            "Area (%)",
+            "Against",
+            "Its area (%)",
+            "A12",
+            "Effect",
+            "p",
+            "p (Holm)",
+            "Significant",
         ]);
         for pair in &self.verdict.pairs {
             table.push([
@@ -97,7 +126,12 @@ impl<'a> Judgement<'a> {
                 Effect::of(pair.a12).to_string(),
                 p_value(pair.p),
                 p_value(pair.p_holm),
-                if pair.p_holm <= Verdict::SIGNIFICANCE { "yes" } else { "no" }.to_owned(),
+                if pair.p_holm <= Verdict::SIGNIFICANCE {
+                    "yes"
+                } else {
+                    "no"
+                }
+                .to_owned(),
             ]);
         }
         table
@@ -134,21 +168,39 @@ impl<'a> Finding<'a> {
     fn area_rows(&self) -> Vec<Vec<String>> {
         let row = |entry: &Condition<'_>| {
             let counts = [entry.measured, entry.failed].map(|count| count.to_string());
-            [&[entry.condition.to_owned()], &counts[..], &[decimal(entry.area)]].concat()
+            [
+                &[entry.condition.to_owned()],
+                &counts[..],
+                &[decimal(entry.area)],
+            ]
+            .concat()
         };
         self.conditions.iter().map(row).collect()
     }
 
     fn limit_rows(&self) -> Vec<Vec<String>> {
-        let tests: HashMap<_, _> = (self.tests.iter()).map(|test| ((&test.condition[..], test.limit), test)).collect();
+        let tests: HashMap<_, _> = (self.tests.iter())
+            .map(|test| ((&test.condition[..], test.limit), test))
+            .collect();
         let mut rows = Vec::new();
-        for Condition { condition, points, .. } in &self.conditions {
+        for Condition {
+            condition, points, ..
+        } in &self.conditions
+        {
             for point in points {
                 let (low, high) = point.interval.unzip();
-                let mut row = vec![condition.to_string(), point.limit.to_string(), point.trials.to_string()];
+                let mut row = vec![
+                    condition.to_string(),
+                    point.limit.to_string(),
+                    point.trials.to_string(),
+                ];
                 row.extend([Some(point.mean), low, high, Some(point.median)].map(decimal));
                 if let Some(test) = tests.get(&(condition, point.limit)) {
-                    row.extend([test.against.clone(), test.u.to_string(), decimal(Some(test.a12))]);
+                    row.extend([
+                        test.against.clone(),
+                        test.u.to_string(),
+                        decimal(Some(test.a12)),
+                    ]);
                     row.extend([test.p, test.p_holm].map(p_value));
                 }
                 rows.push(row);
@@ -171,14 +223,34 @@ impl Rows {
         let titles: &[&str] = match self {
             Self::Conditions => &["Condition", "Measured", "Failed", "Area (%)"],
             Self::Limits => &[
-                "Condition", "Limit (s)", "Trials", "Mean (%)", "95% from", "95% to", "Median (%)",
-                "Against", "U", "A12", "p", "p (Holm)",
+                "Condition",
+                "Limit (s)",
+                "Trials",
+                "Mean (%)",
+                "95% from",
+                "95% to",
+                "Median (%)",
+                "Against",
+                "U",
+                "A12",
+                "p",
+                "p (Holm)",
             ],
         };
         let labels = if labelled { 3 } else { 0 };
-        let mut table = Table::new(["Subject", "Experiment", "Metric"].iter().take(labels).chain(titles));
+        let mut table = Table::new(
+            ["Subject", "Experiment", "Metric"]
+                .iter()
+                .take(labels)
+                .chain(titles),
+        );
         for finding in findings {
-            let label = [finding.subject, finding.experiment, &finding.metric.to_string()].map(String::from);
+            let label = [
+                finding.subject,
+                finding.experiment,
+                &finding.metric.to_string(),
+            ]
+            .map(String::from);
             let rows = match self {
                 Self::Conditions => finding.area_rows(),
                 Self::Limits => finding.limit_rows(),
@@ -192,5 +264,9 @@ impl Rows {
 }
 
 fn p_value(p: f64) -> String {
-    if p < 0.0001 { format!("{p:.1e}") } else { format!("{p:.4}") }
+    if p < 0.0001 {
+        format!("{p:.1e}")
+    } else {
+        format!("{p:.4}")
+    }
 }

@@ -60,7 +60,12 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<(), Failure> {
 /// Where results are when the user names none.
 fn default_results() -> PathBuf {
     let usual = Path::new("experiments");
-    if usual.is_dir() { usual } else { Path::new(".") }.to_owned()
+    if usual.is_dir() {
+        usual
+    } else {
+        Path::new(".")
+    }
+    .to_owned()
 }
 
 /// The curves of data files and of campaigns' folders, in the order given.

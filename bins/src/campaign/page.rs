@@ -55,6 +55,9 @@ fn describe(page: &mut Document, finding: &Finding<'_>) -> Result<(), PlotError>
     page.figure(&means, "Means, with 95% confidence bands")?;
     let boxes = Chart::Boxes.of(finding.comparison);
     page.figure(&boxes, "The trials: quartiles, whiskers and outliers")?;
-    page.folded_table("Each time limit, with Mann-Whitney U tests", &table(Rows::Limits));
+    page.folded_table(
+        "Each time limit, with Mann-Whitney U tests",
+        &table(Rows::Limits),
+    );
     Ok(())
 }

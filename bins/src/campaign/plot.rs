@@ -33,7 +33,13 @@ pub(super) struct Args {
     median: bool,
 
     /// The kind of picture
-    #[arg(long, value_name = "KIND", value_enum, default_value_t, ignore_case = true)]
+    #[arg(
+        long,
+        value_name = "KIND",
+        value_enum,
+        default_value_t,
+        ignore_case = true
+    )]
     image: Image,
 
     /// Where csv/ and plots/ go
@@ -84,12 +90,22 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
         console.note(format_args!("wrote {}", file.display()));
     }
 
-    let rows = if args.by_limit { Rows::Limits } else { Rows::Conditions };
+    let rows = if args.by_limit {
+        Rows::Limits
+    } else {
+        Rows::Conditions
+    };
     if args.output.format != Format::Table {
-        return args.output.show(console, &rows.table(&findings.comparisons, true), &findings);
+        return args
+            .output
+            .show(console, &rows.table(&findings.comparisons, true), &findings);
     }
     emit(args.output.output.as_deref(), console, |output| {
-        write!(output, "{}", rows.table(&findings.comparisons, comparisons.len() > 1))?;
+        write!(
+            output,
+            "{}",
+            rows.table(&findings.comparisons, comparisons.len() > 1)
+        )?;
         findings.verdicts.iter().try_for_each(|judgement| {
             let text = format!("{}\n  {}", judgement.heading(), judgement.summary);
             writeln!(output, "\n{}", terminal_text(&text))
@@ -99,7 +115,11 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
 
 impl Args {
     fn comparisons(&self, console: &Console) -> Result<Vec<Comparison>, Failure> {
-        let paths = if self.paths.is_empty() { vec![default_results()] } else { self.paths.clone() };
+        let paths = if self.paths.is_empty() {
+            vec![default_results()]
+        } else {
+            self.paths.clone()
+        };
         let mut curves = read_curves(&paths, console)?;
         if let Some(first) = curves.first_mut().filter(|_| self.small_tests) {
             first.condition.push_str("+small-tests");
@@ -118,7 +138,10 @@ impl Args {
         let mut curves = comparisons.iter().flat_map(Comparison::curves);
         match curves.find(|curve| curve.condition.to_lowercase() == wanted.to_lowercase()) {
             Some(curve) => Ok(Some(&curve.condition)),
-            None => Err(Failure::new(Exit::Usage, format_args!("the results have no condition `{wanted}`"))),
+            None => Err(Failure::new(
+                Exit::Usage,
+                format_args!("the results have no condition `{wanted}`"),
+            )),
         }
     }
 
@@ -134,17 +157,30 @@ impl Args {
         };
         let picture = chart.of(comparison).render(format).map_err(undrawable)?;
 
-        let folder = self.out_dir.join(if self.small_tests { "smalltestData" } else { "" });
+        let folder = self.out_dir.join(if self.small_tests {
+            "smalltestData"
+        } else {
+            ""
+        });
         let folder = folder.strip_prefix(".").unwrap_or(&folder);
         let title = comparison.title();
         let csv = folder.join("csv").join(format!("{title}.csv"));
         let plot = folder.join("plots").join(format!("{title}.{extension}"));
-        write_file(&csv, |output| output.write_all(Means::new(comparison).to_csv().as_bytes()))?;
+        write_file(&csv, |output| {
+            output.write_all(Means::new(comparison).to_csv().as_bytes())
+        })?;
         write_file(&plot, |output| output.write_all(&picture))?;
-        console.note(format_args!("wrote {} and {}", csv.display(), plot.display()));
+        console.note(format_args!(
+            "wrote {} and {}",
+            csv.display(),
+            plot.display()
+        ));
 
         if let Some(folder) = &self.write_data {
-            let mut measured = comparison.curves().iter().filter(|curve| curve.measured() > 0);
+            let mut measured = comparison
+                .curves()
+                .iter()
+                .filter(|curve| curve.measured() > 0);
             measured.try_for_each(|curve| curve.write(folder))?;
         }
         Ok(())

@@ -12,7 +12,11 @@ pub(super) fn show(event: Event<'_>, console: &Console) {
         Event::Preparing(step) => console.begin(step, None),
         Event::Slurm(news) => console.note(news),
         Event::Started { pending, time_left } => {
-            let outlook = format!("{} to go, at least {}", trials(pending), time(time_left));
+            let outlook = format!(
+                "{} to go, with {} of generating",
+                trials(pending),
+                time(time_left)
+            );
             console.note(&outlook);
             console.begin(&outlook, None);
         }

@@ -122,9 +122,16 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
     if !args.dry_run {
         campaign.set_up(args.init, args.build, &observer)?;
     }
-    let (plan, store) = (Plan::new(&campaign, args.shard, &observer)?, campaign.store());
+    let (plan, store) = (
+        Plan::new(&campaign, args.shard, &observer)?,
+        campaign.store(),
+    );
     if args.dry_run {
-        let records = if args.overwrite { Vec::new() } else { store.records()? };
+        let records = if args.overwrite {
+            Vec::new()
+        } else {
+            store.records()?
+        };
         let status = Status::new(&plan, &store, &records);
         args.output.show(console, &status.table(), &status)?;
         console.note(status.outlook(args.jobs));
@@ -153,7 +160,9 @@ impl Args {
         Ok(match &self.file {
             Some(folder) if folder.is_dir() => Campaign::read(&folder.join(USUAL_FILE), &overrides),
             Some(file) => Campaign::read(file, &overrides),
-            None if Path::new(USUAL_FILE).exists() => Campaign::read(USUAL_FILE.as_ref(), &overrides),
+            None if Path::new(USUAL_FILE).exists() => {
+                Campaign::read(USUAL_FILE.as_ref(), &overrides)
+            }
             None => Campaign::presets(Path::new("."), &overrides),
         }?)
     }
@@ -162,7 +171,9 @@ impl Args {
         let mut options = RunOptions::default();
         options.executor = match self.executor {
             ExecutorName::Local => Executor::Local,
-            ExecutorName::Slurm => Executor::Slurm { worker: slurm_worker()? },
+            ExecutorName::Slurm => Executor::Slurm {
+                worker: slurm_worker()?,
+            },
         };
         options.jobs = self.jobs;
         options.overwrite = self.overwrite;
@@ -172,16 +183,25 @@ impl Args {
 }
 
 fn parse_limit(text: &str) -> Result<NonZeroU32, &'static str> {
-    text.trim().parse().map_err(|_| "give whole seconds above zero, such as 10,60")
+    text.trim()
+        .parse()
+        .map_err(|_| "give whole seconds above zero, such as 10,60")
 }
 
 /// This program's `slurm-task`, whether it was started as `testsift` or as `testsift-campaign`.
 fn slurm_worker() -> Result<Vec<String>, Failure> {
     let program = env::current_exe().map_err(|cause| Failure::io("testsift".as_ref(), cause))?;
-    let first_word = env::args_os().skip(1).find(|word| !word.as_encoded_bytes().starts_with(b"-"));
+    let first_word = env::args_os()
+        .skip(1)
+        .find(|word| !word.as_encoded_bytes().starts_with(b"-"));
     let task = first_word.filter(|word| word == "campaign");
-    let words = [program.into()].into_iter().chain(task).chain(["slurm-task".into()]);
-    Ok(words.map(|word| word.to_string_lossy().into_owned()).collect())
+    let words = [program.into()]
+        .into_iter()
+        .chain(task)
+        .chain(["slurm-task".into()]);
+    Ok(words
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect())
 }
 
 /// The grid against the results so far.
@@ -214,7 +234,10 @@ impl<'a> Status<'a> {
         let grid = plan.tally(records);
         let planned: BTreeSet<&Cell> = plan.cells().iter().collect();
         let mut failed_attempts = Vec::new();
-        for record in records.iter().filter(|record| planned.contains(&record.cell)) {
+        for record in records
+            .iter()
+            .filter(|record| planned.contains(&record.cell))
+        {
             failed_attempts.extend(record.attempts.iter().filter_map(|attempt| {
                 Some(FailedAttempt {
                     cell: &record.cell,
@@ -227,14 +250,19 @@ impl<'a> Status<'a> {
         }
         let here = env::current_dir().unwrap_or_default();
         let folder = store.folder().strip_prefix(here).unwrap_or(store.folder());
-        let pending_budgets = grid.iter().map(|row| row.budget.saturating_mul(row.pending as u64));
+        let pending_budgets = grid
+            .iter()
+            .map(|row| row.budget.saturating_mul(row.pending as u64));
         Self {
             folder: folder.display().to_string(),
             trials: planned.len(),
             measured: grid.iter().map(|row| row.measured).sum(),
             failed: grid.iter().map(|row| row.failed).sum(),
             pending: grid.iter().map(|row| row.pending).sum(),
-            seconds: planned.iter().map(|cell| cell.budget).fold(0, u64::saturating_add),
+            seconds: planned
+                .iter()
+                .map(|cell| cell.budget)
+                .fold(0, u64::saturating_add),
             pending_seconds: pending_budgets.fold(0, u64::saturating_add),
             grid,
             failed_attempts,
@@ -243,8 +271,15 @@ impl<'a> Status<'a> {
 
     fn table(&self) -> Table {
         let mut table = Table::new([
-            "Subject", "Condition", "Limit (s)", "Budget (s)", "Measured", "Failed", "Pending",
-            "Lines (%)", "Branches (%)",
+            "Subject",
+            "Condition",
+            "Limit (s)",
+            "Budget (s)",
+            "Measured",
+            "Failed",
+            "Pending",
+            "Lines (%)",
+            "Branches (%)",
         ]);
         for row in &self.grid {
             table.push([
@@ -278,7 +313,10 @@ impl<'a> Status<'a> {
     fn conclude(&self, console: &Console) -> Result<(), Failure> {
         let folder = &self.folder;
         if self.pending > 0 {
-            console.note(format_args!("another run has {} under way", trials(self.pending)));
+            console.note(format_args!(
+                "another run has {} under way",
+                trials(self.pending)
+            ));
         }
         if self.failed > 0 {
             console.warn(format_args!(
@@ -288,7 +326,8 @@ impl<'a> Status<'a> {
         }
         let mut has_hope: BTreeMap<_, bool> = BTreeMap::new();
         for row in &self.grid {
-            *has_hope.entry((&row.subject, &row.condition)).or_default() |= row.measured + row.pending > 0;
+            *has_hope.entry((&row.subject, &row.condition)).or_default() |=
+                row.measured + row.pending > 0;
         }
         if let Some(((subject, condition), _)) = has_hope.iter().find(|(_, has_hope)| !**has_hope) {
             let message = format!("every trial of {condition} on {subject} failed");

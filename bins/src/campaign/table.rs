@@ -14,7 +14,10 @@ pub(super) const HELP: &str = r#"Examples:
   testsift campaign table experiments
   testsift campaign table "csv/Math Individual" "csv/Time Individual""#;
 
-const ENDINGS: [&str; 2] = [" Line Coverage Percentage.csv", " Branch Coverage Percentage.csv"];
+const ENDINGS: [&str; 2] = [
+    " Line Coverage Percentage.csv",
+    " Branch Coverage Percentage.csv",
+];
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -36,7 +39,11 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
-    let paths = if args.paths.is_empty() { vec![default_results()] } else { args.paths.clone() };
+    let paths = if args.paths.is_empty() {
+        vec![default_results()]
+    } else {
+        args.paths.clone()
+    };
     let (mut subjects, mut prefixes) = (Vec::new(), Vec::new());
     for path in paths {
         if path.is_dir() {
@@ -46,17 +53,22 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
         }
     }
     for prefix in prefixes {
-        let [lines, branches] = ENDINGS.map(|ending| Means::read(format!("{prefix}{ending}").as_ref()));
+        let [lines, branches] =
+            ENDINGS.map(|ending| Means::read(format!("{prefix}{ending}").as_ref()));
         subjects.push([lines?, branches?]);
     }
 
     let average = Average::new(&subjects)?;
     if !average.left_out.is_empty() {
         let left_out = average.left_out.join(", ");
-        console.warn(format_args!("left out {left_out}, which some projects lack"));
+        console.warn(format_args!(
+            "left out {left_out}, which some projects lack"
+        ));
     }
     let file = args.out_dir.join("csv").join("Average.csv");
-    write_file(&file, |output| output.write_all(average.to_csv().as_bytes()))?;
+    write_file(&file, |output| {
+        output.write_all(average.to_csv().as_bytes())
+    })?;
     console.note(format_args!("wrote {}", file.display()));
     args.output.show(console, &table(&average), &average)
 }
@@ -69,32 +81,52 @@ fn prefix(path: &Path) -> String {
 }
 
 /// The line and branch means of each subject of one experiment.
-fn read_folder(folder: PathBuf, complete: bool, console: &Console) -> Result<Vec<[Means; 2]>, Failure> {
+fn read_folder(
+    folder: PathBuf,
+    complete: bool,
+    console: &Console,
+) -> Result<Vec<[Means; 2]>, Failure> {
     let mut comparisons = Comparison::group(read_curves(&[folder], console)?)?;
-    let is_complete = |comparison: &Comparison| comparison.experiment().eq_ignore_ascii_case("Complete");
+    let is_complete =
+        |comparison: &Comparison| comparison.experiment().eq_ignore_ascii_case("Complete");
     let complete = complete || comparisons.iter().all(is_complete);
     comparisons.retain(|comparison| is_complete(comparison) == complete);
     if comparisons.is_empty() {
-        return Err(Failure::new(Exit::BadInput, "there are no results of the complete experiment"));
+        return Err(Failure::new(
+            Exit::BadInput,
+            "there are no results of the complete experiment",
+        ));
     }
     let pair = |subject: &[Comparison]| match subject {
         [lines, branches] => Ok([lines, branches].map(Means::new)),
         _ => Err(Failure::new(
             Exit::BadInput,
-            format_args!("{} needs results for both lines and branches", subject[0].subject()),
+            format_args!(
+                "{} needs results for both lines and branches",
+                subject[0].subject()
+            ),
         )),
     };
-    let together = |a: &Comparison, b: &Comparison| (a.subject(), a.experiment()) == (b.subject(), b.experiment());
+    let together = |a: &Comparison, b: &Comparison| {
+        (a.subject(), a.experiment()) == (b.subject(), b.experiment())
+    };
     comparisons.chunk_by(together).map(pair).collect()
 }
 
 fn table(average: &Average) -> Table {
     let titles = ["Metric", "Limit (s)"].into_iter();
     let mut table = Table::new(titles.chain(average.lines.conditions().iter().map(String::as_str)));
-    for (metric, means) in [(Metric::Line, &average.lines), (Metric::Branch, &average.branches)] {
+    for (metric, means) in [
+        (Metric::Line, &average.lines),
+        (Metric::Branch, &average.branches),
+    ] {
         for (limit, row) in means.rows() {
             let values = row.iter().map(|&mean| decimal(Some(mean)));
-            table.push([metric.to_string(), limit.to_string()].into_iter().chain(values));
+            table.push(
+                [metric.to_string(), limit.to_string()]
+                    .into_iter()
+                    .chain(values),
+            );
         }
     }
     table

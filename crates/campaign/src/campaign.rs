@@ -66,7 +66,10 @@ impl Campaign {
         if config.subjects.is_empty() {
             config.subjects = Subject::presets();
         }
-        let subjects = Named { kind: "subject", name: |subject: &Subject| &subject.name };
+        let subjects = Named {
+            kind: "subject",
+            name: |subject: &Subject| &subject.name,
+        };
         config.subjects = subjects.choose(config.subjects, Vec::new(), &overrides.subjects)?;
 
         let study = ["Randoop", "DigDog"].map(String::from);
@@ -74,13 +77,19 @@ impl Campaign {
             ([], []) => &study,
             (chosen, _) => chosen,
         };
-        let conditions = Named { kind: "condition", name: |condition: &Condition| &condition.name };
+        let conditions = Named {
+            kind: "condition",
+            name: |condition: &Condition| &condition.name,
+        };
         config.conditions = conditions.choose(config.conditions, Condition::presets(), chosen)?;
         for condition in &mut config.conditions {
             (condition.complete(&config.randoop))
                 .map_err(|why| format!("the condition {}: {why}", condition.name))?;
         }
-        Ok(Self { root: root.to_owned(), config })
+        Ok(Self {
+            root: root.to_owned(),
+            config,
+        })
     }
 
     /// The campaign's own folder, which holds all that it writes.
@@ -91,42 +100,73 @@ impl Campaign {
     /// Runs the file's `setup` commands if `init` is set or a subject is missing, and its `build`
     /// commands if `build` is set or a jar is missing. After either, subjects are compiled anew.
     pub fn set_up(&self, init: bool, build: bool, observer: Observer<'_>) -> Result<(), Error> {
-        let Config { subjects, conditions, .. } = &self.config;
+        let Config {
+            subjects,
+            conditions,
+            ..
+        } = &self.config;
         if init && self.config.setup.is_empty() {
-            return Err(Error::Invalid("the campaign's file names no `setup` commands to run".into()));
+            return Err(Error::Invalid(
+                "the campaign's file names no `setup` commands to run".into(),
+            ));
         }
-        let lacks_subject = subjects.iter().any(|subject| !subject.folder(self).exists());
+        let lacks_subject = subjects
+            .iter()
+            .any(|subject| !subject.folder(self).exists());
         if init || lacks_subject && !self.config.setup.is_empty() {
             self.run_commands(&self.config.setup, "setup.log", observer)?;
         }
-        let mut jars = conditions.iter().filter_map(|condition| condition.jar.as_deref());
+        let mut jars = conditions
+            .iter()
+            .filter_map(|condition| condition.jar.as_deref());
         if build || jars.any(|jar| !self.path(jar).exists()) && !self.config.build.is_empty() {
             self.run_commands(&self.config.build, "build.log", observer)?;
         }
         Ok(())
     }
 
-    fn run_commands(&self, lines: &[String], log: &str, observer: Observer<'_>) -> Result<(), Error> {
+    fn run_commands(
+        &self,
+        lines: &[String],
+        log: &str,
+        observer: Observer<'_>,
+    ) -> Result<(), Error> {
         let store = self.store();
         fs::create_dir_all(store.folder()).map_err(Error::io(store.folder()))?;
         store.forget_builds(&self.config.subjects)?;
         let log = store.folder().join(log);
-        let (shell, option) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
+        let (shell, option) = if cfg!(windows) {
+            ("cmd", "/C")
+        } else {
+            ("sh", "-c")
+        };
         for line in lines {
             observer(Event::Preparing(&format!("Running {line}")));
-            let command = Command::new(shell).args([option, line]).current_dir(&self.root);
+            let command = Command::new(shell)
+                .args([option, line])
+                .current_dir(&self.root);
             let finished = command.merge_output().log(&log).run()?;
             if !finished.success() {
                 let (ending, tail, log) = (finished.ending, finished.tail(15), log.display());
-                return Err(Error::Setup(format!("`{line}` {ending}; see {log}\n{tail}")));
+                return Err(Error::Setup(format!(
+                    "`{line}` {ending}; see {log}\n{tail}"
+                )));
             }
         }
         Ok(())
     }
 
     pub(crate) fn series(&self, cell: &Cell) -> Result<(&Subject, &Condition), Error> {
-        let subject = self.config.subjects.iter().find(|known| known.name == cell.subject);
-        let condition = self.config.conditions.iter().find(|known| known.name == cell.condition);
+        let subject = self
+            .config
+            .subjects
+            .iter()
+            .find(|known| known.name == cell.subject);
+        let condition = self
+            .config
+            .conditions
+            .iter()
+            .find(|known| known.name == cell.condition);
         let foreign = || Error::Invalid(format!("{cell} is not a trial of this campaign"));
         subject.zip(condition).ok_or_else(foreign)
     }
@@ -173,10 +213,19 @@ impl<T: Clone> Named<T> {
         }
         let known = [listed, presets].concat();
         let find = |wanted: &String| {
-            let found = known.iter().find(|item| name::same((self.name)(item), wanted.trim()));
+            let found = known
+                .iter()
+                .find(|item| name::same((self.name)(item), wanted.trim()));
             found.cloned().ok_or_else(|| {
-                let names: Vec<&str> = known.iter().map(|item| (self.name)(item).as_str()).collect();
-                format!("there is no {} `{wanted}`; choose among {}", self.kind, names.join(", "))
+                let names: Vec<&str> = known
+                    .iter()
+                    .map(|item| (self.name)(item).as_str())
+                    .collect();
+                format!(
+                    "there is no {} `{wanted}`; choose among {}",
+                    self.kind,
+                    names.join(", ")
+                )
             })
         };
         let chosen: Vec<T> = chosen.iter().map(find).collect::<Result<_, _>>()?;

@@ -66,7 +66,10 @@ pub(crate) fn place(condition: &str) -> usize {
 
 impl Condition {
     pub(crate) fn presets() -> Vec<Self> {
-        let named = |(name, ..): (&str, _, _)| Self { name: name.to_owned(), ..Self::default() };
+        let named = |(name, ..): (&str, _, _)| Self {
+            name: name.to_owned(),
+            ..Self::default()
+        };
         PRESETS.map(named).into()
     }
 
@@ -80,7 +83,9 @@ impl Condition {
             (Some(tool), true, _) => tool,
             (None, true, Some(_)) => Tool::Randoop,
             (None, true, None) => {
-                return Err("it needs a `generator` (randoop, evosuite, pynguin) or a `command`".into());
+                return Err(
+                    "it needs a `generator` (randoop, evosuite, pynguin) or a `command`".into(),
+                );
             }
         };
         self.generator = Some(tool);
@@ -92,9 +97,15 @@ impl Condition {
             Dialect::Upstream => ["--input-selection=ORIENTEERING", "--literal-tfidf=true"],
             Dialect::Fork => ["--weighted-sequences=true", "--weighted-constants=true"],
         };
-        let wanted = preset.map_or([false; 2], |&(_, sequences, constants)| [sequences, constants]);
-        let options = options.into_iter().zip(wanted).filter(|(_, wanted)| *wanted);
-        self.arguments.splice(..0, options.map(|(option, _)| option.to_owned()));
+        let wanted = preset.map_or([false; 2], |&(_, sequences, constants)| {
+            [sequences, constants]
+        });
+        let options = options
+            .into_iter()
+            .zip(wanted)
+            .filter(|(_, wanted)| *wanted);
+        self.arguments
+            .splice(..0, options.map(|(option, _)| option.to_owned()));
         Ok(())
     }
 
@@ -118,8 +129,15 @@ impl Condition {
 
     pub(crate) fn aim(&self, campaign: &Campaign, subject: &Prepared) -> Result<Aimed, Error> {
         let root = campaign.root.to_string_lossy();
-        let arguments = self.arguments.iter().map(|argument| argument.replace("{root}", &root));
-        let mut runtime: Vec<PathBuf> = self.classpath.iter().map(|path| campaign.path(path)).collect();
+        let arguments = self
+            .arguments
+            .iter()
+            .map(|argument| argument.replace("{root}", &root));
+        let mut runtime: Vec<PathBuf> = self
+            .classpath
+            .iter()
+            .map(|path| campaign.path(path))
+            .collect();
         let generator: Box<dyn Generator> = match (self.generator, subject) {
             (Some(Tool::Randoop), Prepared::Java(subject)) => {
                 let dialect = match self.dialect.unwrap_or_default() {
@@ -127,7 +145,9 @@ impl Condition {
                     Dialect::Fork => RandoopDialect::Fork,
                 };
                 let jar = self.named_jar(campaign)?.ok_or_else(|| {
-                    self.lacks("Randoop's jar: name it as `jar` under [randoop] in the campaign's file")
+                    self.lacks(
+                        "Randoop's jar: name it as `jar` under [randoop] in the campaign's file",
+                    )
                 })?;
                 let randoop = Randoop::new(subject.setup(), jar, dialect).arguments(arguments);
                 Box::new(subject.targets.iter().fold(randoop, Randoop::class))
@@ -152,8 +172,14 @@ impl Condition {
 
     fn any_command(&self, campaign: &Campaign, subject: &Prepared) -> AnyCommand {
         let mut words = [&self.command[..], &self.arguments].concat();
-        if let Some(program) = words.first_mut().filter(|program| !program.starts_with('{')) {
-            *program = campaign.program(Path::new(program)).to_string_lossy().into_owned();
+        if let Some(program) = words
+            .first_mut()
+            .filter(|program| !program.starts_with('{'))
+        {
+            *program = campaign
+                .program(Path::new(program))
+                .to_string_lossy()
+                .into_owned();
         }
         let command = AnyCommand::new(words).value("root", campaign.root.to_string_lossy());
         (subject.placeholders().into_iter())
@@ -162,7 +188,9 @@ impl Condition {
 
     fn named_jar(&self, campaign: &Campaign) -> Result<Option<PathBuf>, Error> {
         match self.jar.as_deref().map(|jar| campaign.path(jar)) {
-            Some(jar) if !jar.is_file() => Err(self.lacks(&format!("{}, which is missing", jar.display()))),
+            Some(jar) if !jar.is_file() => {
+                Err(self.lacks(&format!("{}, which is missing", jar.display())))
+            }
             jar => Ok(jar),
         }
     }
@@ -190,13 +218,25 @@ mod tests {
     fn presets_are_spelled_for_either_randoop() {
         let arguments = |dialect| {
             Condition::presets().into_iter().map(move |mut condition| {
-                condition.complete(&RandoopConfig { jar: None, dialect }).unwrap();
+                condition
+                    .complete(&RandoopConfig { jar: None, dialect })
+                    .unwrap();
                 condition.arguments.join(" ")
             })
         };
         let [sequences, constants] = ["--weighted-sequences=true", "--weighted-constants=true"];
-        assert!(arguments(Dialect::Fork).eq(["", sequences, constants, &format!("{sequences} {constants}")]));
+        assert!(arguments(Dialect::Fork).eq([
+            "",
+            sequences,
+            constants,
+            &format!("{sequences} {constants}")
+        ]));
         let [sequences, constants] = ["--input-selection=ORIENTEERING", "--literal-tfidf=true"];
-        assert!(arguments(Dialect::Upstream).eq(["", sequences, constants, &format!("{sequences} {constants}")]));
+        assert!(arguments(Dialect::Upstream).eq([
+            "",
+            sequences,
+            constants,
+            &format!("{sequences} {constants}")
+        ]));
     }
 }

@@ -96,7 +96,10 @@ impl Config {
             Error::malformed(path, line, error.message())
         })?;
         if config.format != FORMAT {
-            let message = format!("its format is {}, and this testsift reads {FORMAT}", config.format);
+            let message = format!(
+                "its format is {}, and this testsift reads {FORMAT}",
+                config.format
+            );
             return Err(Error::malformed(path, None, message));
         }
         Ok(config)

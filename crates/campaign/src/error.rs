@@ -59,11 +59,18 @@ impl Error {
     pub(crate) const INTERRUPTED: Self = Self::Process(testsift_process::Error::Interrupted);
 
     pub(crate) fn io(path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |source| Self::Io { path: path.to_owned(), source }
+        move |source| Self::Io {
+            path: path.to_owned(),
+            source,
+        }
     }
 
     pub(crate) fn malformed(path: &Path, line: Option<usize>, message: impl ToString) -> Self {
-        Self::Malformed { path: path.to_owned(), line, message: message.to_string() }
+        Self::Malformed {
+            path: path.to_owned(),
+            line,
+            message: message.to_string(),
+        }
     }
 }
 

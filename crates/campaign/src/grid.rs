@@ -32,7 +32,14 @@ pub struct Cell {
 impl Cell {
     /// Depends on nothing else in the grid, and fits the `int` that Java tools take.
     pub(crate) fn seed(&self, campaign_seed: u64, failed_attempts: usize) -> u64 {
-        let Self { experiment, subject, condition, limit, trial, .. } = self;
+        let Self {
+            experiment,
+            subject,
+            condition,
+            limit,
+            trial,
+            ..
+        } = self;
         let key = format!(
             "{campaign_seed}/{experiment}/{subject}/{condition}/{limit}/{trial}/{failed_attempts}"
         );
@@ -42,8 +49,17 @@ impl Cell {
 
 impl fmt::Display for Cell {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { subject, condition, limit, trial, .. } = self;
-        write!(formatter, "{subject}, {condition}, {limit} s, trial {trial}")
+        let Self {
+            subject,
+            condition,
+            limit,
+            trial,
+            ..
+        } = self;
+        write!(
+            formatter,
+            "{subject}, {condition}, {limit} s, trial {trial}"
+        )
     }
 }
 
@@ -83,15 +99,23 @@ pub(crate) fn cells(
     let pairs: usize = rows.iter().map(|(.., conditions)| conditions.len()).sum();
     let size = ((pairs * limits.len()) as u64).saturating_mul(trials.into());
     if size > MOST_TRIALS {
-        return Err(Error::Invalid(format!("the grid has {size} trials, and the limit is {MOST_TRIALS}")));
+        return Err(Error::Invalid(format!(
+            "the grid has {size} trials, and the limit is {MOST_TRIALS}"
+        )));
     }
 
     // Dealing equal budgets in turn evens out the shards. Rotating the conditions keeps one
     // condition from always landing on one shard's machine.
     let mut cells = Vec::new();
-    for (&limit, (subject, factor, conditions)) in limits.iter().flat_map(|l| rows.iter().map(move |row| (l, row))) {
+    for (&limit, (subject, factor, conditions)) in limits
+        .iter()
+        .flat_map(|l| rows.iter().map(move |row| (l, row)))
+    {
         for trial in 0..trials {
-            let turn = conditions.iter().cycle().skip(trial as usize % conditions.len());
+            let turn = conditions
+                .iter()
+                .cycle()
+                .skip(trial as usize % conditions.len());
             cells.extend(turn.take(conditions.len()).map(|&condition| Cell {
                 experiment: config.experiment.name().to_owned(),
                 subject: (*subject).clone(),
@@ -102,8 +126,14 @@ pub(crate) fn cells(
             }));
         }
     }
-    let is_ours = |(index, _): &(usize, Cell)| shard.is_none_or(|shard| shard.contains_index(*index));
-    let mut cells: Vec<Cell> = cells.into_iter().enumerate().filter(is_ours).map(|(_, cell)| cell).collect();
+    let is_ours =
+        |(index, _): &(usize, Cell)| shard.is_none_or(|shard| shard.contains_index(*index));
+    let mut cells: Vec<Cell> = cells
+        .into_iter()
+        .enumerate()
+        .filter(is_ours)
+        .map(|(_, cell)| cell)
+        .collect();
     cells.sort_by_key(|cell| cell.trial);
     Ok(cells)
 }

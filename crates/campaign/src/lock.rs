@@ -40,6 +40,12 @@ impl Drop for Lock {
 
 fn open(path: &Path) -> Result<File, Error> {
     (path.parent().map_or(Ok(()), fs::create_dir_all))
-        .and_then(|()| File::options().read(true).append(true).create(true).open(path))
+        .and_then(|()| {
+            File::options()
+                .read(true)
+                .append(true)
+                .create(true)
+                .open(path)
+        })
         .map_err(Error::io(path))
 }

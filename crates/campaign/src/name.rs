@@ -15,5 +15,7 @@ pub(crate) fn check(name: &str) -> Result<(), String> {
 
 /// Letter case is ignored, as some file systems do.
 pub(crate) fn same(a: &str, b: &str) -> bool {
-    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+    a.chars()
+        .flat_map(char::to_lowercase)
+        .eq(b.chars().flat_map(char::to_lowercase))
 }

@@ -61,8 +61,16 @@ pub struct Tally {
 impl<'a> Plan<'a> {
     /// Lays out the grid. In the complete experiment, this compiles the Java subjects that state
     /// no `class_count`.
-    pub fn new(campaign: &'a Campaign, shard: Option<Shard>, observer: Observer<'_>) -> Result<Self, Error> {
-        Ok(Self { campaign, shard, cells: grid::cells(campaign, shard, observer)? })
+    pub fn new(
+        campaign: &'a Campaign,
+        shard: Option<Shard>,
+        observer: Observer<'_>,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            campaign,
+            shard,
+            cells: grid::cells(campaign, shard, observer)?,
+        })
     }
 
     /// The trials, in running order.
@@ -79,10 +87,19 @@ impl<'a> Plan<'a> {
             (&a.subject, &a.condition, a.limit) == (&b.subject, &b.condition, b.limit)
         };
         let tally = |cells: &[&Cell]| {
-            let finished: Vec<&Record> = cells.iter().filter_map(|c| records.get(c).copied()).collect();
-            let measured: Vec<&Measurement> = finished.iter().filter_map(|r| r.measurement()).collect();
+            let finished: Vec<&Record> = cells
+                .iter()
+                .filter_map(|c| records.get(c).copied())
+                .collect();
+            let measured: Vec<&Measurement> =
+                finished.iter().filter_map(|r| r.measurement()).collect();
             let mean_of = |count: fn(&Measurement) -> Count| {
-                mean(&measured.iter().filter_map(|m| count(m).percent()).collect::<Vec<_>>())
+                mean(
+                    &measured
+                        .iter()
+                        .filter_map(|m| count(m).percent())
+                        .collect::<Vec<_>>(),
+                )
             };
             Tally {
                 subject: cells[0].subject.clone(),
@@ -112,24 +129,43 @@ impl<'a> Plan<'a> {
             store.forget_builds(&self.campaign.config.subjects)?;
             // Nothing is removed for a run that cannot start.
             Bench::prepare(self.campaign, &series, observer)?;
-            series.iter().try_for_each(|cell| store.clear_series(cell))?;
+            series
+                .iter()
+                .try_for_each(|cell| store.clear_series(cell))?;
         }
         let _running = store.lock("run", Lock::shared)?;
-        series.iter().try_for_each(|cell| self.campaign.claim(cell))?;
+        series
+            .iter()
+            .try_for_each(|cell| self.campaign.claim(cell))?;
         if options.retry_failed {
-            self.cells.par_iter().try_for_each(|cell| store.reopen_if_failed(cell))?;
+            self.cells
+                .par_iter()
+                .try_for_each(|cell| store.reopen_if_failed(cell))?;
         }
-        let pending: Vec<&Cell> = self.cells.par_iter().filter(|cell| !store.is_finished(cell)).collect();
+        let pending: Vec<&Cell> = self
+            .cells
+            .par_iter()
+            .filter(|cell| !store.is_finished(cell))
+            .collect();
         if pending.is_empty() {
             return Ok(());
         }
-        let bench = Bench::prepare(self.campaign, &one_per_series(pending.iter().copied()), observer)?;
-        options.executor.run(&bench, pending, options.jobs, self.shard, observer)
+        let bench = Bench::prepare(
+            self.campaign,
+            &one_per_series(pending.iter().copied()),
+            observer,
+        )?;
+        options
+            .executor
+            .run(&bench, pending, options.jobs, self.shard, observer)
     }
 }
 
 /// One cell for each pair of a subject and a condition.
 pub(crate) fn one_per_series<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> Vec<&'a Cell> {
     let mut seen = BTreeSet::new();
-    cells.into_iter().filter(|cell| seen.insert((&cell.subject, &cell.condition))).collect()
+    cells
+        .into_iter()
+        .filter(|cell| seen.insert((&cell.subject, &cell.condition)))
+        .collect()
 }

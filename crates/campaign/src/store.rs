@@ -33,7 +33,9 @@ pub struct Store {
 impl Store {
     /// The store in a folder, which need not exist yet.
     pub fn new(folder: &Path) -> Self {
-        Self { folder: folder.to_owned() }
+        Self {
+            folder: folder.to_owned(),
+        }
     }
 
     /// The folder.
@@ -74,18 +76,26 @@ impl Store {
         // Otherwise a shard that read earlier could write later.
         let _turn = self.lock("export", Lock::exclusive)?;
         let records = self.records()?;
-        for curve in Curve::from_records(&records).iter().filter(|curve| curve.measured() > 0) {
+        for curve in Curve::from_records(&records)
+            .iter()
+            .filter(|curve| curve.measured() > 0)
+        {
             curve.write(&self.folder)?;
         }
         Ok(records)
     }
 
-    pub(crate) fn lock<L>(&self, name: &str, how: fn(&Path) -> Result<L, Error>) -> Result<L, Error> {
+    pub(crate) fn lock<L>(
+        &self,
+        name: &str,
+        how: fn(&Path) -> Result<L, Error>,
+    ) -> Result<L, Error> {
         how(&self.folder.join(".locks").join(name))
     }
 
     pub(crate) fn trial_folder(&self, cell: &Cell) -> PathBuf {
-        self.series_folder(cell).join(format!("{}s-{}", cell.limit, cell.trial))
+        self.series_folder(cell)
+            .join(format!("{}s-{}", cell.limit, cell.trial))
     }
 
     pub(crate) fn is_finished(&self, cell: &Cell) -> bool {
@@ -108,18 +118,29 @@ impl Store {
 
     /// Makes a failed trial unfinished again, keeping its attempts.
     pub(crate) fn reopen_if_failed(&self, cell: &Cell) -> Result<(), Error> {
-        if self.record(cell)?.is_some_and(|record| record.measurement().is_none()) {
+        if self
+            .record(cell)?
+            .is_some_and(|record| record.measurement().is_none())
+        {
             let folder = self.trial_folder(cell);
-            fs::rename(folder.join(RECORD), folder.join(REOPENED_RECORD)).map_err(Error::io(&folder))?;
+            fs::rename(folder.join(RECORD), folder.join(REOPENED_RECORD))
+                .map_err(Error::io(&folder))?;
         }
         Ok(())
     }
 
     /// Notes how the cell's subject and condition are defined, or checks that they still are.
-    pub(crate) fn claim_series(&self, cell: &Cell, definition: &serde_json::Value) -> Result<(), Error> {
+    pub(crate) fn claim_series(
+        &self,
+        cell: &Cell,
+        definition: &serde_json::Value,
+    ) -> Result<(), Error> {
         let file = self.series_folder(cell).join(DEFINITION);
         let stored: Option<serde_json::Value> = read_json(&file)?;
-        let mut keys = definition.as_object().into_iter().flat_map(|object| object.keys());
+        let mut keys = definition
+            .as_object()
+            .into_iter()
+            .flat_map(|object| object.keys());
         let conflict = match &stored {
             Some(stored) => match keys.find(|&key| stored.get(key) != definition.get(key)) {
                 None => return Ok(()),
@@ -128,8 +149,12 @@ impl Store {
                     format!("its earlier trials had {key} = {was}, and now it is {is}")
                 }),
             },
-            None => (self.data_files(cell).into_iter().find(|file| file.exists()))
-                .map(|file| format!("{} does not come from this campaign's trials", file.display())),
+            None => (self.data_files(cell).into_iter().find(|file| file.exists())).map(|file| {
+                format!(
+                    "{} does not come from this campaign's trials",
+                    file.display()
+                )
+            }),
         };
         match conflict {
             None => write_json(&file, definition),
@@ -149,7 +174,10 @@ impl Store {
         if let (Ok(real), Ok(ours)) = (series.canonicalize(), self.folder.canonicalize())
             && !real.starts_with(ours)
         {
-            let message = format!("{} leads out of the campaign's folder, so it stays", series.display());
+            let message = format!(
+                "{} leads out of the campaign's folder, so it stays",
+                series.display()
+            );
             return Err(Error::Mismatch(message));
         }
         remove(&series, fs::remove_dir_all)
@@ -157,11 +185,15 @@ impl Store {
 
     /// Where the description of a compiled subject is kept.
     pub(crate) fn build_file(&self, subject: &Subject) -> PathBuf {
-        self.folder.join("subjects").join(format!("{}.json", subject.name))
+        self.folder
+            .join("subjects")
+            .join(format!("{}.json", subject.name))
     }
 
     pub(crate) fn forget_builds(&self, subjects: &[Subject]) -> Result<(), Error> {
-        subjects.iter().try_for_each(|subject| remove(&self.build_file(subject), fs::remove_file))
+        subjects
+            .iter()
+            .try_for_each(|subject| remove(&self.build_file(subject), fs::remove_file))
     }
 
     fn trials(&self) -> PathBuf {
@@ -175,12 +207,16 @@ impl Store {
     }
 
     fn has_records(&self, cell: &Cell) -> bool {
-        let mut trials = fs::read_dir(self.series_folder(cell)).into_iter().flatten().flatten();
+        let mut trials = fs::read_dir(self.series_folder(cell))
+            .into_iter()
+            .flatten()
+            .flatten();
         trials.any(|trial| trial.path().join(RECORD).exists())
     }
 
     fn data_files(&self, cell: &Cell) -> [PathBuf; 2] {
-        let name = |metric| results::file_name(&cell.subject, &cell.experiment, &cell.condition, metric);
+        let name =
+            |metric| results::file_name(&cell.subject, &cell.experiment, &cell.condition, metric);
         Metric::ALL.map(|metric| self.folder.join(name(metric)))
     }
 }
@@ -222,7 +258,10 @@ pub(crate) fn read_json<T: DeserializeOwned>(file: &Path) -> Result<Option<T>, E
         let message = format!("{error}; remove the file to have it made again");
         Error::malformed(file, Some(error.line()), message)
     };
-    let Versioned { format, content: () } = serde_json::from_slice(&bytes).map_err(damaged)?;
+    let Versioned {
+        format,
+        content: (),
+    } = serde_json::from_slice(&bytes).map_err(damaged)?;
     if format != FORMAT {
         let message = format!("its format is {format}, and this testsift reads {FORMAT}");
         return Err(Error::malformed(file, None, message));
@@ -232,7 +271,13 @@ pub(crate) fn read_json<T: DeserializeOwned>(file: &Path) -> Result<Option<T>, E
 
 pub(crate) fn write_json(file: &Path, content: &impl Serialize) -> Result<(), Error> {
     write_atomically(file, |output| {
-        serde_json::to_writer_pretty(&mut *output, &Versioned { format: FORMAT, content })?;
+        serde_json::to_writer_pretty(
+            &mut *output,
+            &Versioned {
+                format: FORMAT,
+                content,
+            },
+        )?;
         writeln!(output)
     })
     .map_err(Error::io(file))

@@ -46,15 +46,30 @@ impl<'a> Tracker<'a> {
     pub(crate) fn start(pending: &[&Cell], at_once: usize, observer: Observer<'a>) -> Self {
         let budget: f64 = pending.iter().map(|cell| cell.budget as f64).sum();
         let time_left = seconds(budget / at_once.min(pending.len()).max(1) as f64);
-        observer(Event::Started { pending: pending.len(), time_left });
-        Self { observer, started: Instant::now(), budget, left: Mutex::new((pending.len(), budget)) }
+        observer(Event::Started {
+            pending: pending.len(),
+            time_left,
+        });
+        Self {
+            observer,
+            started: Instant::now(),
+            budget,
+            left: Mutex::new((pending.len(), budget)),
+        }
     }
 
     pub(crate) fn finished(&self, record: &Record) {
         let mut left = self.left.lock().unwrap_or_else(PoisonError::into_inner);
-        *left = (left.0.saturating_sub(1), (left.1 - record.cell.budget as f64).max(0.0));
+        *left = (
+            left.0.saturating_sub(1),
+            (left.1 - record.cell.budget as f64).max(0.0),
+        );
         let pace = self.started.elapsed().as_secs_f64() / (self.budget - left.1);
-        (self.observer)(Event::Finished { record, pending: left.0, time_left: seconds(left.1 * pace) });
+        (self.observer)(Event::Finished {
+            record,
+            pending: left.0,
+            time_left: seconds(left.1 * pace),
+        });
     }
 }
 

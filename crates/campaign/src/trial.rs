@@ -49,7 +49,11 @@ pub(crate) struct Workspace<'a> {
 
 impl<'a> Bench<'a> {
     /// Makes ready what the trials of these cells' subjects and conditions need.
-    pub(crate) fn prepare(campaign: &'a Campaign, series: &[&Cell], observer: Observer<'_>) -> Result<Self, Error> {
+    pub(crate) fn prepare(
+        campaign: &'a Campaign,
+        series: &[&Cell],
+        observer: Observer<'_>,
+    ) -> Result<Self, Error> {
         let (mut subjects, mut generators) = (HashMap::new(), HashMap::new());
         for cell in series {
             let (subject, condition) = campaign.series(cell)?;
@@ -60,7 +64,11 @@ impl<'a> Bench<'a> {
             let key = (subject.name.as_str(), condition.name.as_str());
             generators.insert(key, condition.aim(campaign, prepared)?);
         }
-        Ok(Self { campaign, subjects, generators })
+        Ok(Self {
+            campaign,
+            subjects,
+            generators,
+        })
     }
 
     /// Runs a trial unless it has a record. `None` if another process is running it.
@@ -74,10 +82,15 @@ impl<'a> Bench<'a> {
             return Ok(Some(record));
         }
         let attempts = store.reopened_record(cell)?.map(|record| record.attempts);
-        let mut record = Record { cell: cell.clone(), attempts: attempts.unwrap_or_default() };
+        let mut record = Record {
+            cell: cell.clone(),
+            attempts: attempts.unwrap_or_default(),
+        };
         for _ in 0..=self.campaign.config.retries {
             let seed = cell.seed(self.campaign.config.seed, record.attempts.len());
-            record.attempts.push(self.attempt(cell, seed, &fresh_folder(&folder)?)?);
+            record
+                .attempts
+                .push(self.attempt(cell, seed, &fresh_folder(&folder)?)?);
             if record.measurement().is_some() {
                 break;
             }
@@ -92,10 +105,15 @@ impl<'a> Bench<'a> {
 
     fn attempt(&self, cell: &Cell, seed: u64, folder: &Path) -> Result<Attempt, Error> {
         let (config, started) = (&self.campaign.config, Instant::now());
-        let mut request = Request::new(Duration::from_secs(cell.budget), seed, folder.join("tests"));
-        request.overtime = config.overtime.map(|seconds| Duration::from_secs(seconds.into()));
+        let mut request =
+            Request::new(Duration::from_secs(cell.budget), seed, folder.join("tests"));
+        request.overtime = config
+            .overtime
+            .map(|seconds| Duration::from_secs(seconds.into()));
         let log = request.log.insert(folder.join("log.txt")).clone();
-        let stored_log = log.strip_prefix(self.campaign.store().folder()).unwrap_or(&log);
+        let stored_log = log
+            .strip_prefix(self.campaign.store().folder())
+            .unwrap_or(&log);
         let mut attempt = Attempt {
             seed,
             started: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
@@ -140,13 +158,19 @@ impl<'a> Bench<'a> {
             folder,
             scratch: scratch.path(),
             log,
-            time_limit: request.budget.saturating_add(request.overtime.unwrap_or(MEASURING_OVERTIME)),
+            time_limit: request
+                .budget
+                .saturating_add(request.overtime.unwrap_or(MEASURING_OVERTIME)),
             commands: &mut attempt.commands,
         };
         let measurement = subject.measure(&suite.files, &aimed.runtime, &mut workspace)?;
         match measurement.lines {
-            Count { total: 0, .. } => Err(Stop::failed("the targets were compiled without line numbers")),
-            Count { covered: 0, .. } => Err(Stop::failed("the tests reached no line of the targets")),
+            Count { total: 0, .. } => Err(Stop::failed(
+                "the targets were compiled without line numbers",
+            )),
+            Count { covered: 0, .. } => {
+                Err(Stop::failed("the tests reached no line of the targets"))
+            }
             _ => Ok(measurement),
         }
     }
@@ -155,21 +179,39 @@ impl<'a> Bench<'a> {
 /// Never one that was used before: a killed attempt's processes may still be writing there.
 fn fresh_folder(trial: &Path) -> Result<PathBuf, Error> {
     let numbered = |number: u32| trial.join(format!("attempt-{number}"));
-    let folder = numbered((1..u32::MAX).find(|&number| !numbered(number).exists()).unwrap_or(0));
+    let folder = numbered(
+        (1..u32::MAX)
+            .find(|&number| !numbered(number).exists())
+            .unwrap_or(0),
+    );
     fs::create_dir(&folder).map_err(Error::io(&folder))?;
     Ok(folder)
 }
 
 impl Workspace<'_> {
     /// Runs a step of measuring in the scratch folder. It must end with one of the `accepted` codes.
-    pub(crate) fn run(&mut self, tool: &str, command: Command, accepted: &[i32]) -> Result<Finished, Stop> {
+    pub(crate) fn run(
+        &mut self,
+        tool: &str,
+        command: Command,
+        accepted: &[i32],
+    ) -> Result<Finished, Stop> {
         self.commands.push(command.to_string());
-        let command = command.current_dir(self.scratch).time_limit(self.time_limit);
-        let finished = command.merge_output().output_limit(1 << 20).log(self.log).run();
+        let command = command
+            .current_dir(self.scratch)
+            .time_limit(self.time_limit);
+        let finished = command
+            .merge_output()
+            .output_limit(1 << 20)
+            .log(self.log)
+            .run();
         let finished = finished.map_err(Error::Process)?;
         match finished.ending {
             Ending::Exited(code) if accepted.contains(&code) => Ok(finished),
-            ending => Err(Stop::ended(ending, format!("{tool} {ending}:\n{}", finished.tail(15)))),
+            ending => Err(Stop::ended(
+                ending,
+                format!("{tool} {ending}:\n{}", finished.tail(15)),
+            )),
         }
     }
 }

@@ -17,7 +17,10 @@ pub struct Document {
 impl Document {
     /// A page with nothing under its title yet.
     pub fn new(title: &str) -> Self {
-        Self { title: title.to_owned(), body: element("h1", title) }
+        Self {
+            title: title.to_owned(),
+            body: element("h1", title),
+        }
     }
 
     /// Adds a heading.
@@ -43,11 +46,21 @@ impl Document {
     /// Adds a table.
     pub fn table(&mut self, table: &Table) {
         let classes: Vec<&str> = (0..table.header.len())
-            .map(|column| if table.is_numeric(column) { " class=\"number\"" } else { "" })
+            .map(|column| {
+                if table.is_numeric(column) {
+                    " class=\"number\""
+                } else {
+                    ""
+                }
+            })
             .collect();
         let row = |tag: &str, cells: &[String]| {
-            let cell = |(text, class)| format!("<{tag}{class}>{}</{tag}>", escape::<&String>(text));
-            format!("<tr>{}</tr>\n", cells.iter().zip(&classes).map(cell).collect::<String>())
+            let cell =
+                |(text, class): (&String, _)| format!("<{tag}{class}>{}</{tag}>", escape(text));
+            format!(
+                "<tr>{}</tr>\n",
+                cells.iter().zip(&classes).map(cell).collect::<String>()
+            )
         };
         let rows: String = table.rows.iter().map(|cells| row("td", cells)).collect();
         self.body += &format!("<table>\n{}{rows}</table>\n", row("th", &table.header));
@@ -63,7 +76,10 @@ impl Document {
     /// Adds a figure above its caption.
     pub fn figure(&mut self, figure: &Figure, caption: &str) -> Result<(), PlotError> {
         let svg = figure.render(ImageFormat::Svg)?;
-        let (svg, caption) = (String::from_utf8_lossy(&svg), element("figcaption", caption));
+        let (svg, caption) = (
+            String::from_utf8_lossy(&svg),
+            element("figcaption", caption),
+        );
         self.body += &format!("<figure>{svg}{caption}</figure>\n");
         Ok(())
     }

@@ -11,7 +11,12 @@ use crate::trial::Bench;
 use crate::{Cell, Error};
 
 /// After an error no trial starts, but those that run are finished and stored.
-pub(super) fn run(bench: &Bench<'_>, cells: &[&Cell], jobs: usize, tracker: &Tracker<'_>) -> Result<(), Error> {
+pub(super) fn run(
+    bench: &Bench<'_>,
+    cells: &[&Cell],
+    jobs: usize,
+    tracker: &Tracker<'_>,
+) -> Result<(), Error> {
     let _guard = defer_interrupts();
     let (next, first_error) = (AtomicUsize::new(0), OnceLock::new());
     let work = || {

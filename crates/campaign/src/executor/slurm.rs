@@ -43,10 +43,22 @@ impl<'a> Cluster<'a> {
         shard: Option<Shard>,
     ) -> Self {
         let store = campaign.store();
-        let folder = store.folder().canonicalize().unwrap_or_else(|_| store.folder().to_owned());
+        let folder = store
+            .folder()
+            .canonicalize()
+            .unwrap_or_else(|_| store.folder().to_owned());
         let shard = shard.map(|shard| shard.to_string()).unwrap_or_default();
-        let key = format!("{} {} {shard}", folder.display(), campaign.config.experiment.name());
-        Self { campaign, worker, jobs, job_name: format!("testsift-{:08x}", digest(key.as_bytes())) }
+        let key = format!(
+            "{} {} {shard}",
+            folder.display(),
+            campaign.config.experiment.name()
+        );
+        Self {
+            campaign,
+            worker,
+            jobs,
+            job_name: format!("testsift-{:08x}", digest(key.as_bytes())),
+        }
     }
 
     pub(super) fn run(&self, mut pending: Vec<&Cell>, tracker: &Tracker<'_>) -> Result<(), Error> {
@@ -54,27 +66,44 @@ impl<'a> Cluster<'a> {
         let result = self.submit_until_done(&mut pending, tracker);
         if interrupted() {
             self.cancel()?;
-            (tracker.observer)(Event::Slurm(&format!("Cancelled the job {}", self.job_name)));
+            (tracker.observer)(Event::Slurm(&format!(
+                "Cancelled the job {}",
+                self.job_name
+            )));
             return Err(Error::INTERRUPTED);
         }
         result
     }
 
-    fn submit_until_done(&self, pending: &mut Vec<&Cell>, tracker: &Tracker<'_>) -> Result<(), Error> {
+    fn submit_until_done(
+        &self,
+        pending: &mut Vec<&Cell>,
+        tracker: &Tracker<'_>,
+    ) -> Result<(), Error> {
         let tell = |message: String| (tracker.observer)(Event::Slurm(&message));
         if let Some(job) = self.queued_job()? {
-            tell(format!("Following job {job}, which an earlier run submitted"));
+            tell(format!(
+                "Following job {job}, which an earlier run submitted"
+            ));
             self.follow(pending, tracker)?;
         }
         let mut fruitless = 0;
         while !pending.is_empty() {
             let (before, batch) = (pending.len(), self.batch(pending)?);
             let (job, folder) = self.submit(&batch)?;
-            tell(format!("Submitted job {job}: {} trials in {} tasks", batch.cells.len(), batch.tasks));
+            tell(format!(
+                "Submitted job {job}: {} in {}",
+                counted(batch.cells.len(), "trial"),
+                counted(batch.tasks, "task")
+            ));
             self.follow(pending, tracker)?;
 
             let lost = batch.cells.len().saturating_sub(before - pending.len());
-            fruitless = if pending.len() == before { fruitless + 1 } else { 0 };
+            fruitless = if pending.len() == before {
+                fruitless + 1
+            } else {
+                0
+            };
             if fruitless == MOST_FRUITLESS_JOBS {
                 let log = fs::read_to_string(folder.join("task-0.log")).unwrap_or_default();
                 return Err(Error::Slurm(format!(
@@ -83,7 +112,10 @@ impl<'a> Cluster<'a> {
                     last_lines(&log, 10)
                 )));
             } else if lost > 0 {
-                tell(format!("Job {job} lost {lost} trials, which will be submitted again"));
+                tell(format!(
+                    "Job {job} lost {}, which will be submitted again",
+                    counted(lost, "trial")
+                ));
             }
         }
         Ok(())
@@ -93,21 +125,33 @@ impl<'a> Cluster<'a> {
     fn batch(&self, pending: &[&Cell]) -> Result<Batch, Error> {
         let settings = slurm(Command::new("scontrol").args(["show", "config"]))?;
         let allowed = settings.lines().find_map(|line| {
-            line.strip_prefix("MaxArraySize")?.trim_start_matches([' ', '=']).trim().parse().ok()
+            line.strip_prefix("MaxArraySize")?
+                .trim_start_matches([' ', '='])
+                .trim()
+                .parse()
+                .ok()
         });
         let most_tasks = allowed.unwrap_or(MOST_TASKS).clamp(1, MOST_TASKS);
         let per_task = (self.campaign.config.slurm.trials_per_task)
             .map_or(pending.len().div_ceil(most_tasks), NonZeroUsize::get);
         let taken = pending.iter().take(per_task.saturating_mul(most_tasks));
         let cells: Vec<Cell> = taken.map(|&cell| cell.clone()).collect();
-        Ok(Batch { campaign: self.campaign.clone(), tasks: cells.len().div_ceil(per_task), cells })
+        Ok(Batch {
+            campaign: self.campaign.clone(),
+            tasks: cells.len().div_ceil(per_task),
+            cells,
+        })
     }
 
     /// Gives the job's id, and the folder of its script and logs.
     fn submit(&self, batch: &Batch) -> Result<(String, PathBuf), Error> {
         let batches = self.campaign.store().folder().join("slurm");
         let folder = fs::create_dir_all(&batches)
-            .and_then(|()| tempfile::Builder::new().prefix("batch-").tempdir_in(&batches))
+            .and_then(|()| {
+                tempfile::Builder::new()
+                    .prefix("batch-")
+                    .tempdir_in(&batches)
+            })
             .map_err(Error::io(&batches))?
             .keep();
         let (file, script) = (folder.join("batch.json"), folder.join("task.sh"));
@@ -123,14 +167,24 @@ impl<'a> Cluster<'a> {
             .arg(format!("--array=0-{}{throttle}", batch.tasks - 1))
             .arg(&script);
         let answer = slurm(sbatch)?;
-        Ok((answer.trim().split(';').next().unwrap_or_default().to_owned(), folder))
+        Ok((
+            answer
+                .trim()
+                .split(';')
+                .next()
+                .unwrap_or_default()
+                .to_owned(),
+            folder,
+        ))
     }
 
     fn script(&self, batch: &Path) -> Result<String, Error> {
         let batch = batch.to_string_lossy();
         let words = self.worker.iter().map(String::as_str).chain([&*batch]);
         let command = shlex::try_join(words).map_err(|error| Error::Slurm(error.to_string()))?;
-        Ok(format!("#!/bin/sh\nexec {command} \"$SLURM_ARRAY_TASK_ID\"\n"))
+        Ok(format!(
+            "#!/bin/sh\nexec {command} \"$SLURM_ARRAY_TASK_ID\"\n"
+        ))
     }
 
     /// Takes finished trials out of `pending` until the job has left the queue.
@@ -163,7 +217,13 @@ impl<'a> Cluster<'a> {
     fn queued_job(&self) -> Result<Option<String>, Error> {
         let squeue = Command::new("squeue").args(["--noheader", "--all", "--format=%F"]);
         // These variables are filters, which would hide our job.
-        let filters = ["SQUEUE_ACCOUNT", "SQUEUE_PARTITION", "SQUEUE_QOS", "SQUEUE_STATES", "SQUEUE_USERS"];
+        let filters = [
+            "SQUEUE_ACCOUNT",
+            "SQUEUE_PARTITION",
+            "SQUEUE_QOS",
+            "SQUEUE_STATES",
+            "SQUEUE_USERS",
+        ];
         let squeue = filters.into_iter().fold(squeue, Command::env_remove);
         let jobs = slurm(squeue.args(["--name", &self.job_name]))?;
         Ok(jobs.split_whitespace().next().map(str::to_owned))
@@ -173,7 +233,11 @@ impl<'a> Cluster<'a> {
     fn cancel(&self) -> Result<(), Error> {
         // Our own commands refuse to start once the user has interrupted.
         let mut scancel = std::process::Command::new("scancel");
-        match scancel.args(["--name", &self.job_name]).stdin(Stdio::null()).output() {
+        match scancel
+            .args(["--name", &self.job_name])
+            .stdin(Stdio::null())
+            .output()
+        {
             Ok(output) if output.status.success() => Ok(()),
             _ => Err(Error::Slurm(format!(
                 "could not cancel the job: run `scancel --name {}`",
@@ -187,7 +251,11 @@ impl<'a> Cluster<'a> {
 fn slurm(command: Command) -> Result<String, Error> {
     let finished = command.run()?;
     if !finished.success() {
-        return Err(Error::Slurm(format!("`{command}` {}:\n{}", finished.ending, finished.tail(10))));
+        return Err(Error::Slurm(format!(
+            "`{command}` {}:\n{}",
+            finished.ending,
+            finished.tail(10)
+        )));
     }
     Ok(finished.stdout_text().into_owned())
 }
@@ -201,4 +269,8 @@ fn pause(duration: Duration) -> Result<(), Error> {
         thread::sleep(Duration::from_millis(100));
     }
     Ok(())
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

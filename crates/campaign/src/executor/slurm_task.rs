@@ -23,9 +23,19 @@ pub(super) struct Batch {
 
 /// Runs the trials of one task of a batch that [`Executor::Slurm`](crate::Executor::Slurm) submitted.
 pub fn run_slurm_task(batch: &Path, task: usize, observer: Observer<'_>) -> Result<(), Error> {
-    let missing = || Error::Slurm(format!("{} is missing, or has no task {task}", batch.display()));
-    let Batch { campaign, tasks, cells } =
-        read_json(batch)?.filter(|batch: &Batch| task < batch.tasks).ok_or_else(missing)?;
+    let missing = || {
+        Error::Slurm(format!(
+            "{} is missing, or has no task {task}",
+            batch.display()
+        ))
+    };
+    let Batch {
+        campaign,
+        tasks,
+        cells,
+    } = read_json(batch)?
+        .filter(|batch: &Batch| task < batch.tasks)
+        .ok_or_else(missing)?;
     let cells: Vec<&Cell> = cells.iter().skip(task).step_by(tasks).collect();
     let series = one_per_series(cells.iter().copied());
     let _running = campaign.store().lock("run", Lock::shared)?;

@@ -63,7 +63,9 @@ fn shared<K: Ord + Clone>(tables: &[Means], keys: fn(&Means) -> Vec<K>) -> (Vec<
             distinct.push(key);
         }
     }
-    distinct.into_iter().partition(|key| counts[key] == tables.len())
+    distinct
+        .into_iter()
+        .partition(|key| counts[key] == tables.len())
 }
 
 fn join(tables: &[Means], conditions: &[String], limits: &[u64]) -> Means {
@@ -74,7 +76,12 @@ fn join(tables: &[Means], conditions: &[String], limits: &[u64]) -> Means {
         };
         tables.iter().filter_map(value).sum::<f64>() / tables.len() as f64
     };
-    let row = |limit| conditions.iter().map(|condition| cell(limit, condition)).collect();
+    let row = |limit| {
+        conditions
+            .iter()
+            .map(|condition| cell(limit, condition))
+            .collect()
+    };
     Means {
         conditions: conditions.to_vec(),
         rows: limits.iter().map(|&limit| (limit, row(limit))).collect(),
@@ -86,7 +93,10 @@ fn csv(lines: &Means, branches: &Means) -> String {
     let mut text = format!("Time, Line Coverage (%){gap}, Branch Coverage (%){gap}\n");
     text += &csv_row("", lines.conditions.iter().chain(&branches.conditions));
     for ((limit, lines), (_, branches)) in lines.rows().zip(branches.rows()) {
-        text += &csv_row(limit, lines.iter().chain(branches).map(|&mean| truncate(mean)));
+        text += &csv_row(
+            limit,
+            lines.iter().chain(branches).map(|&mean| truncate(mean)),
+        );
     }
     text
 }

@@ -52,7 +52,9 @@ impl Comparison {
             }
             if !conditions.insert(&curve.condition) {
                 let (title, condition) = (title(curve), &curve.condition);
-                return Err(Error::Mismatch(format!("{title} has the condition {condition} twice")));
+                return Err(Error::Mismatch(format!(
+                    "{title} has the condition {condition} twice"
+                )));
             }
         }
         Ok(Self { curves })
@@ -63,7 +65,11 @@ impl Comparison {
     pub fn group(curves: Vec<Curve>) -> Result<Vec<Self>, Error> {
         let mut groups: BTreeMap<_, Vec<Curve>> = BTreeMap::new();
         for curve in curves {
-            let key = (curve.experiment.clone(), curve.subject.clone(), curve.metric);
+            let key = (
+                curve.experiment.clone(),
+                curve.subject.clone(),
+                curve.metric,
+            );
             groups.entry(key).or_default().push(curve);
         }
         let has_trials = |curves: &Vec<Curve>| curves.iter().any(|curve| curve.measured() > 0);
@@ -108,7 +114,10 @@ impl Comparison {
     /// The limits at which every condition was measured, leaving aside those that never were.
     pub fn shared_limits(&self) -> Vec<u64> {
         let mut limits = self.limits();
-        limits.retain(|limit| self.measured().all(|curve| curve.trials.contains_key(limit)));
+        limits.retain(|limit| {
+            self.measured()
+                .all(|curve| curve.trials.contains_key(limit))
+        });
         limits
     }
 
@@ -119,7 +128,11 @@ impl Comparison {
         };
         let mut tests: Vec<LimitTest> = (self.curves.par_iter())
             .filter(|curve| curve.condition != baseline.condition)
-            .flat_map_iter(|curve| curve.limits().filter_map(|limit| LimitTest::new(curve, baseline, limit)))
+            .flat_map_iter(|curve| {
+                curve
+                    .limits()
+                    .filter_map(|limit| LimitTest::new(curve, baseline, limit))
+            })
             .collect();
         let adjusted = holm(&tests.iter().map(|test| test.p).collect::<Vec<_>>());
         for (test, p_holm) in tests.iter_mut().zip(adjusted) {
@@ -156,10 +169,14 @@ impl LimitTest {
 }
 
 fn title(curve: &Curve) -> String {
-    format!("{} {} {} Coverage Percentage", curve.subject, curve.experiment, curve.metric)
+    format!(
+        "{} {} {} Coverage Percentage",
+        curve.subject, curve.experiment, curve.metric
+    )
 }
 
 fn no_results() -> Error {
-    let message = "found no measured trial, and no file named Project_Experiment_Condition_Line.txt";
+    let message =
+        "found no measured trial, and no file named Project_Experiment_Condition_Line.txt";
     Error::Mismatch(message.into())
 }

@@ -78,13 +78,19 @@ impl Curve {
     /// A condition whose trials all failed has curves with no limits.
     pub fn from_records(records: &[Record]) -> Vec<Self> {
         let mut curves = BTreeMap::new();
-        for (record, metric) in records.iter().flat_map(|r| Metric::ALL.map(|metric| (r, metric))) {
+        for (record, metric) in records
+            .iter()
+            .flat_map(|r| Metric::ALL.map(|metric| (r, metric)))
+        {
             let cell = &record.cell;
             let key = (&cell.experiment, &cell.subject, &cell.condition, metric);
             let curve = curves.entry(key).or_insert_with(|| {
                 Self::empty(&cell.subject, &cell.experiment, &cell.condition, metric)
             });
-            match record.measurement().map(|measurement| metric.of(measurement)) {
+            match record
+                .measurement()
+                .map(|measurement| metric.of(measurement))
+            {
                 Some(Count { total: 0, .. }) => {}
                 Some(count) => curve.trials.entry(cell.limit).or_default().push(count),
                 None => curve.failed += 1,
@@ -141,7 +147,9 @@ impl Curve {
 
     /// The summary at each limit.
     pub fn points(&self) -> Vec<Point> {
-        self.limits().filter_map(|limit| self.point(limit)).collect()
+        self.limits()
+            .filter_map(|limit| self.point(limit))
+            .collect()
     }
 
     /// The area under the line through the means at these ascending limits, divided by the time
@@ -150,7 +158,13 @@ impl Curve {
         let point = |&limit: &u64| Some((limit as f64, mean(&self.percentages(limit))?));
         let points: Vec<(f64, f64)> = limits.iter().map(point).collect::<Option<_>>()?;
         let (first, last) = (points.first()?, points.last()?);
-        let trapezoids = points.array_windows().map(|[a, b]| (b.0 - a.0) * (a.1 + b.1) / 2.0);
-        Some(if last.0 > first.0 { trapezoids.sum::<f64>() / (last.0 - first.0) } else { first.1 })
+        let trapezoids = points
+            .array_windows()
+            .map(|[a, b]| (b.0 - a.0) * (a.1 + b.1) / 2.0);
+        Some(if last.0 > first.0 {
+            trapezoids.sum::<f64>() / (last.0 - first.0)
+        } else {
+            first.1
+        })
     }
 }

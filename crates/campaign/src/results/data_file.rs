@@ -12,7 +12,12 @@ use crate::{Count, Curve, Error, Metric, Store, condition, name};
 /// Instrumentation moves a total by a few in ten thousand; another class list moves it by far more.
 const TOTALS_MAY_DIFFER_BY: f64 = 0.05;
 
-pub(crate) fn file_name(subject: &str, experiment: &str, condition: &str, metric: Metric) -> String {
+pub(crate) fn file_name(
+    subject: &str,
+    experiment: &str,
+    condition: &str,
+    metric: Metric,
+) -> String {
     format!("{subject}_{experiment}_{condition}_{metric}.txt")
 }
 
@@ -21,11 +26,22 @@ impl Curve {
     pub fn read(path: &Path) -> Result<Self, Error> {
         let text = read_text(path)?;
         let mut curve = Self::named_by(path).map_err(|why| Error::malformed(path, None, why))?;
-        let mut parser = Parser { curve: &mut curve, section: None, covered: None, blank: None };
-        parser.parse(&text).map_err(|(line, why)| Error::malformed(path, Some(line), why))?;
+        let mut parser = Parser {
+            curve: &mut curve,
+            section: None,
+            covered: None,
+            blank: None,
+        };
+        parser
+            .parse(&text)
+            .map_err(|(line, why)| Error::malformed(path, Some(line), why))?;
         curve.check_totals();
         if curve.trials.is_empty() {
-            return Err(Error::malformed(path, None, "it holds no trial under a row `TIME <limit>`"));
+            return Err(Error::malformed(
+                path,
+                None,
+                "it holds no trial under a row `TIME <limit>`",
+            ));
         }
         for warning in &mut curve.warnings {
             *warning = format!("{}{warning}", path.display());
@@ -64,20 +80,40 @@ impl Curve {
     }
 
     fn file_name(&self) -> String {
-        file_name(&self.subject, &self.experiment, &self.condition, self.metric)
+        file_name(
+            &self.subject,
+            &self.experiment,
+            &self.condition,
+            self.metric,
+        )
     }
 
     fn named_by(path: &Path) -> Result<Self, String> {
-        let expected = || "a data file is named Project_Experiment_Condition_Line.txt or …_Branch.txt";
+        let expected =
+            || "a data file is named Project_Experiment_Condition_Line.txt or …_Branch.txt";
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-        let (stem, extension) = file_name.trim_end_matches(".gz").rsplit_once('.').ok_or_else(expected)?;
-        let [subject, experiment, condition, metric] = stem.split('_').collect::<Vec<_>>()[..] else {
+        let (stem, extension) = file_name
+            .trim_end_matches(".gz")
+            .rsplit_once('.')
+            .ok_or_else(expected)?;
+        let [subject, experiment, condition, metric] = stem.split('_').collect::<Vec<_>>()[..]
+        else {
             return Err(expected().into());
         };
         let is_named = |known: &Metric| name::same(&known.to_string(), metric);
-        let metric = Metric::ALL.into_iter().find(is_named).filter(|_| name::same(extension, "txt"));
-        [subject, experiment, condition].into_iter().try_for_each(name::check)?;
-        Ok(Self::empty(subject, experiment, condition, metric.ok_or_else(expected)?))
+        let metric = Metric::ALL
+            .into_iter()
+            .find(is_named)
+            .filter(|_| name::same(extension, "txt"));
+        [subject, experiment, condition]
+            .into_iter()
+            .try_for_each(name::check)?;
+        Ok(Self::empty(
+            subject,
+            experiment,
+            condition,
+            metric.ok_or_else(expected)?,
+        ))
     }
 
     fn check_totals(&mut self) {
@@ -112,16 +148,24 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     fn parse(&mut self, text: &str) -> Result<(), Fault> {
-        let rows = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
+        let rows = text
+            .lines()
+            .flat_map(|line| line.trim_end_matches('\r').split('\r'));
         for (line, row) in (1..).zip(rows) {
             let row = row.trim();
             if row.is_empty() {
                 self.blank.get_or_insert(line);
             } else if let Some(limit) = header(row) {
                 self.close_section()?;
-                self.section = Some(Section { line, limit, is_empty: true });
+                self.section = Some(Section {
+                    line,
+                    limit,
+                    is_empty: true,
+                });
             } else if self.section.is_none() && row.starts_with(|c: char| !c.is_ascii_digit()) {
-                self.curve.warnings.push(format!(":{line}: skipped text above the first `TIME` row"));
+                self.curve
+                    .warnings
+                    .push(format!(":{line}: skipped text above the first `TIME` row"));
             } else {
                 self.number(line, row)?;
             }
@@ -131,24 +175,37 @@ impl Parser<'_> {
 
     fn number(&mut self, line: usize, row: &str) -> Result<(), Fault> {
         let Some(section) = &mut self.section else {
-            return Err((line, "expected a row `TIME <limit>` before the first number".into()));
+            return Err((
+                line,
+                "expected a row `TIME <limit>` before the first number".into(),
+            ));
         };
         if let Some(blank) = self.blank {
             return Err((blank, "a blank row stands where a number should".into()));
         }
         let number = row.parse().map_err(|_| {
             let start: String = row.chars().take(40).collect();
-            (line, format!("expected a whole number or `TIME <limit>`, but found `{start}`"))
+            (
+                line,
+                format!("expected a whole number or `TIME <limit>`, but found `{start}`"),
+            )
         })?;
         match (self.covered.take(), number) {
             (None, covered) => self.covered = Some((line, covered)),
             (Some(_), 0) => return Err((line, "the total is 0".into())),
             (Some((line, covered)), total) if covered > total => {
-                return Err((line, format!("{covered} covered is more than the total of {total}")));
+                return Err((
+                    line,
+                    format!("{covered} covered is more than the total of {total}"),
+                ));
             }
             (Some((_, covered)), total) => {
                 section.is_empty = false;
-                self.curve.trials.entry(section.limit).or_default().push(Count { covered, total });
+                self.curve
+                    .trials
+                    .entry(section.limit)
+                    .or_default()
+                    .push(Count { covered, total });
             }
         }
         Ok(())
@@ -158,8 +215,15 @@ impl Parser<'_> {
         if let Some((line, covered)) = self.covered {
             return Err((line, format!("{covered} has no total after it")));
         }
-        if let Some(Section { line, limit, is_empty: true }) = self.section {
-            self.curve.warnings.push(format!(":{line}: skipped `TIME {limit}`, which has no trials"));
+        if let Some(Section {
+            line,
+            limit,
+            is_empty: true,
+        }) = self.section
+        {
+            self.curve.warnings.push(format!(
+                ":{line}: skipped `TIME {limit}`, which has no trials"
+            ));
         }
         self.blank = None;
         Ok(())
@@ -168,5 +232,9 @@ impl Parser<'_> {
 
 fn header(row: &str) -> Option<u64> {
     let (word, limit) = row.split_at_checked("TIME".len())?;
-    limit.trim().parse().ok().filter(|_| word.eq_ignore_ascii_case("TIME"))
+    limit
+        .trim()
+        .parse()
+        .ok()
+        .filter(|_| word.eq_ignore_ascii_case("TIME"))
 }

@@ -20,9 +20,16 @@ pub struct Means {
 impl Means {
     /// The means at the limits that the conditions share, at full precision.
     pub fn new(comparison: &Comparison) -> Self {
-        let row = |limit| comparison.measured().filter_map(move |curve| mean(&curve.percentages(limit)));
+        let row = |limit| {
+            comparison
+                .measured()
+                .filter_map(move |curve| mean(&curve.percentages(limit)))
+        };
         Self {
-            conditions: comparison.measured().map(|curve| curve.condition.clone()).collect(),
+            conditions: comparison
+                .measured()
+                .map(|curve| curve.condition.clone())
+                .collect(),
             rows: (comparison.shared_limits().into_iter())
                 .map(|limit| (limit, row(limit).collect()))
                 .collect(),
@@ -33,18 +40,26 @@ impl Means {
     pub fn read(path: &Path) -> Result<Self, Error> {
         let text = read_text(path)?;
         let missing = || Error::malformed(path, None, "no row starts with a cell `Time`");
-        let separator = text.split(['\n', '\r']).find_map(separator_in_header).ok_or_else(missing)?;
+        let separator = text
+            .split(['\n', '\r'])
+            .find_map(separator_in_header)
+            .ok_or_else(missing)?;
         let mut reader = (csv::ReaderBuilder::new().has_headers(false).flexible(true))
             .delimiter(separator)
             .trim(csv::Trim::All)
             .from_reader(text.as_bytes());
-        let mut means = Self { conditions: Vec::new(), rows: BTreeMap::new() };
+        let mut means = Self {
+            conditions: Vec::new(),
+            rows: BTreeMap::new(),
+        };
         for record in reader.records() {
             let record = record.map_err(|error| Error::malformed(path, None, error))?;
             let mut cells: Vec<&str> = record.iter().collect();
             while cells.pop_if(|cell| cell.is_empty()).is_some() {}
             let line = record.position().map(|position| position.line() as usize);
-            means.add(&cells).map_err(|why| Error::malformed(path, line, why))?;
+            means
+                .add(&cells)
+                .map_err(|why| Error::malformed(path, line, why))?;
         }
         if means.conditions.is_empty() {
             return Err(missing());
@@ -95,15 +110,24 @@ impl Means {
             return Ok(());
         }
         if rest.len() != self.conditions.len() {
-            return Err(format!("expected {} values, but found {}", self.conditions.len(), rest.len()));
+            return Err(format!(
+                "expected {} values, but found {}",
+                self.conditions.len(),
+                rest.len()
+            ));
         }
         let limit = number(first).filter(|limit| *limit >= 0.0 && limit.fract() == 0.0);
-        let limit = limit.ok_or_else(|| format!("`{first}` is not a time limit in whole seconds"))?;
+        let limit =
+            limit.ok_or_else(|| format!("`{first}` is not a time limit in whole seconds"))?;
         let percentage = |cell: &&str| {
-            let value = number(cell.trim_end_matches(['%', ' '])).filter(|v| (0.0..=100.0).contains(v));
+            let value =
+                number(cell.trim_end_matches(['%', ' '])).filter(|v| (0.0..=100.0).contains(v));
             value.ok_or_else(|| format!("`{cell}` is not a percentage from 0 to 100"))
         };
-        match self.rows.insert(limit as u64, rest.iter().map(percentage).collect::<Result<_, _>>()?) {
+        match self.rows.insert(
+            limit as u64,
+            rest.iter().map(percentage).collect::<Result<_, _>>()?,
+        ) {
             Some(_) => Err(format!("the time limit {limit} appears twice")),
             None => Ok(()),
         }
@@ -111,7 +135,9 @@ impl Means {
 }
 
 fn separator_in_header(line: &str) -> Option<u8> {
-    let (word, rest) = line.trim_start_matches([' ', '"']).split_at_checked("Time".len())?;
+    let (word, rest) = line
+        .trim_start_matches([' ', '"'])
+        .split_at_checked("Time".len())?;
     let separator = rest.trim_start_matches([' ', '"']).bytes().next()?;
     (name::same(word, "Time") && b",;\t|".contains(&separator)).then_some(separator)
 }
@@ -126,7 +152,13 @@ pub(super) fn truncate(value: f64) -> f64 {
 }
 
 /// Every cell ends in a comma, and one space separates cells.
-pub(super) fn csv_row(first: impl ToString, rest: impl IntoIterator<Item = impl ToString>) -> String {
-    let rest: String = rest.into_iter().map(|cell| format!(" {},", cell.to_string())).collect();
+pub(super) fn csv_row(
+    first: impl ToString,
+    rest: impl IntoIterator<Item = impl ToString>,
+) -> String {
+    let rest: String = rest
+        .into_iter()
+        .map(|cell| format!(" {},", cell.to_string()))
+        .collect();
     format!("{},{rest}\n", first.to_string())
 }

@@ -59,7 +59,10 @@ impl Verdict {
     /// Judges one comparison, or those of several subjects together.
     pub fn new<'a>(comparisons: impl IntoIterator<Item = &'a Comparison>) -> Self {
         let subjects: Vec<Subject<'_>> = (comparisons.into_iter())
-            .map(|comparison| Subject { comparison, limits: comparison.shared_limits() })
+            .map(|comparison| Subject {
+                comparison,
+                limits: comparison.shared_limits(),
+            })
             .collect();
         let mut standings: Vec<Standing> = (subjects.iter().take(1))
             .flat_map(|subject| subject.comparison.measured())
@@ -87,22 +90,38 @@ impl Verdict {
     }
 
     fn leader_pairs(&self) -> &[PairTest] {
-        self.pairs.chunk_by(|a, b| a.condition == b.condition).next().unwrap_or_default()
+        self.pairs
+            .chunk_by(|a, b| a.condition == b.condition)
+            .next()
+            .unwrap_or_default()
     }
 }
 
 impl fmt::Display for Verdict {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let leader = match &self.standings[..] {
-            [] => return formatter.write_str("Nothing to compare: the results share no condition, or no time limit."),
-            [only] => return write!(formatter, "Only {} was measured throughout.", only.condition),
+            [] => {
+                return formatter.write_str(
+                    "Nothing to compare: the results share no condition, or no time limit.",
+                );
+            }
+            [only] => {
+                return write!(
+                    formatter,
+                    "Only {} was measured throughout.",
+                    only.condition
+                );
+            }
             [leader, ..] => &leader.condition,
         };
         let (won, open): (Vec<_>, Vec<_>) = self.leader_pairs().iter().partition(|p| p.is_won());
         let (beaten, rivals) = (list(&won), list(&open));
         match (won.is_empty(), open.is_empty()) {
             (_, true) => write!(formatter, "{leader} wins: it beats {beaten}."),
-            (true, _) => write!(formatter, "No clear winner: {leader} is not shown to beat {rivals}."),
+            (true, _) => write!(
+                formatter,
+                "No clear winner: {leader} is not shown to beat {rivals}."
+            ),
             _ => write!(
                 formatter,
                 "No clear winner: {leader} beats {beaten}, but is not shown to beat {rivals}."
@@ -131,7 +150,10 @@ struct Subject<'a> {
 fn standing(subjects: &[Subject<'_>], condition: &str) -> Option<Standing> {
     let area = |subject: &Subject<'_>| subject.comparison.curve(condition)?.area(&subject.limits);
     let areas: Vec<f64> = subjects.iter().map(area).collect::<Option<_>>()?;
-    Some(Standing { condition: condition.to_owned(), area: mean(&areas)? })
+    Some(Standing {
+        condition: condition.to_owned(),
+        area: mean(&areas)?,
+    })
 }
 
 fn pair(subjects: &[Subject<'_>], condition: &str, against: &str) -> Option<PairTest> {

@@ -46,8 +46,15 @@ struct Tools {
 }
 
 impl JavaSubject {
-    pub(super) fn prepare(subject: &Subject, campaign: &Campaign, observer: Observer<'_>) -> Result<Self, Error> {
-        let home = subject.java_home.as_ref().or(campaign.config.java_home.as_ref());
+    pub(super) fn prepare(
+        subject: &Subject,
+        campaign: &Campaign,
+        observer: Observer<'_>,
+    ) -> Result<Self, Error> {
+        let home = subject
+            .java_home
+            .as_ref()
+            .or(campaign.config.java_home.as_ref());
         let jdk = Jdk::find(home.map(|home| campaign.path(home)).as_deref())?;
         let folder = subject.folder(campaign);
         let in_subject = |paths: &[PathBuf]| -> Vec<PathBuf> {
@@ -74,21 +81,38 @@ impl JavaSubject {
                 "org.hamcrest:hamcrest-core:1.3",
             ],
         )?;
-        let tools = Tools { agent, reporter, junit: [junit, hamcrest] };
-        Ok(Self { jdk, targets, measured: files.concat(), build, tools })
+        let tools = Tools {
+            agent,
+            reporter,
+            junit: [junit, hamcrest],
+        };
+        Ok(Self {
+            jdk,
+            targets,
+            measured: files.concat(),
+            build,
+            tools,
+        })
     }
 
     /// Jars from the user's Maven repositories.
-    pub(crate) fn fetch<const N: usize>(campaign: &Campaign, artifacts: [&str; N]) -> Result<[PathBuf; N], Error> {
+    pub(crate) fn fetch<const N: usize>(
+        campaign: &Campaign,
+        artifacts: [&str; N],
+    ) -> Result<[PathBuf; N], Error> {
         let store = campaign.store();
         let _turn = store.lock("maven", Lock::exclusive)?;
         let jars = Maven::new(store.folder()).fetch(&artifacts)?;
-        jars.try_into().map_err(|_| Error::Tool(format!("Maven did not deliver {}", artifacts.join(", "))))
+        jars.try_into()
+            .map_err(|_| Error::Tool(format!("Maven did not deliver {}", artifacts.join(", "))))
     }
 
     /// What a generator sees: the subject and its dependencies, but not its own tests.
     pub(crate) fn setup(&self) -> JavaSetup {
-        JavaSetup::new(self.jdk.home(), self.build.classes.iter().chain(&self.build.dependencies))
+        JavaSetup::new(
+            self.jdk.home(),
+            self.build.classes.iter().chain(&self.build.dependencies),
+        )
     }
 
     pub(super) fn versions(&self) -> Vec<String> {
@@ -101,7 +125,10 @@ impl JavaSubject {
         vec![
             ("subject", text(&self.build.folder)),
             ("java", text(&self.jdk.home().join("bin").join("java"))),
-            ("classpath", text(join_classpath(&self.setup().classpath).as_ref())),
+            (
+                "classpath",
+                text(join_classpath(&self.setup().classpath).as_ref()),
+            ),
         ]
     }
 
@@ -112,8 +139,17 @@ impl JavaSubject {
         workspace: &mut Workspace<'_>,
     ) -> Result<Measurement, Stop> {
         // Our JUnit comes before any older one among the dependencies.
-        let Build { classes, dependencies, environment, .. } = &self.build;
-        let classpath = classes.iter().chain(&self.tools.junit).chain(dependencies).chain(runtime);
+        let Build {
+            classes,
+            dependencies,
+            environment,
+            ..
+        } = &self.build;
+        let classpath = classes
+            .iter()
+            .chain(&self.tools.junit)
+            .chain(dependencies)
+            .chain(runtime);
         let mut java = JavaSetup::new(self.jdk.home(), classpath);
         let build = workspace.scratch.join("build");
         let compiled = compile_suite(&java, tests, &build);
@@ -122,7 +158,9 @@ impl JavaSubject {
         let compiled = compiled?;
         if compiled.tests.is_empty() {
             let dropped = compiled.dropped.len();
-            return Err(Stop::failed(format!("of {dropped} JUnit 4 tests, none compiles; see javac.log")));
+            return Err(Stop::failed(format!(
+                "of {dropped} JUnit 4 tests, none compiles; see javac.log"
+            )));
         }
 
         java.classpath.insert(0, compiled.classes.clone());
@@ -136,26 +174,41 @@ impl JavaSubject {
         let (tests, failing) = (finished.stdout_text().lines().rev().find_map(junit_summary))
             .ok_or_else(|| Stop::failed(format!("JUnit did not finish:\n{}", finished.tail(15))))?;
 
-        let list = workspace.scratch.join("classes.txt");
-        let options = self.measured.iter().map(|file| format!("--classfiles\n{}\n", file.display()));
-        fs::write(&list, options.collect::<String>()).map_err(Error::io(&list))?;
+        // JaCoCo takes a folder, and a list of the files could outgrow a command line.
+        let measured = workspace.scratch.join("measured");
+        fs::create_dir_all(&measured).map_err(Error::io(&measured))?;
+        for (number, file) in self.measured.iter().enumerate() {
+            fs::copy(file, measured.join(format!("{number}.class"))).map_err(Error::io(file))?;
+        }
         let report = workspace.folder.join("coverage.xml");
-        let reporter = (java.command("java")?.args(["-XX:TieredStopAtLevel=1", "-jar"]))
-            .arg(&self.tools.reporter)
-            .args(["report", "jacoco.exec", "@classes.txt", "--xml"])
-            .arg(&report);
+        let reporter = (java
+            .command("java")?
+            .args(["-XX:TieredStopAtLevel=1", "-jar"]))
+        .arg(&self.tools.reporter)
+        .args(["report", "jacoco.exec", "--classfiles", "measured", "--xml"])
+        .arg(&report);
         workspace.run("JaCoCo", reporter, &[0])?;
         let (lines, branches) = read_totals(&report)?;
-        Ok(Measurement { lines, branches, tests, failing, dropped: compiled.dropped.len() })
+        Ok(Measurement {
+            lines,
+            branches,
+            tests,
+            failing,
+            dropped: compiled.dropped.len(),
+        })
     }
 
     /// Instruments only the targets' packages, which leaves the tools and the tests at full speed.
     fn agent_option(&self) -> OsString {
-        let package = |class: &String| format!("{}*", class.rsplit_once('.').map_or(&class[..], |(p, _)| p));
+        let package =
+            |class: &String| format!("{}*", class.rsplit_once('.').map_or(&class[..], |(p, _)| p));
         let packages: BTreeSet<String> = self.targets.iter().map(package).collect();
         let mut option = OsString::from("-javaagent:");
         option.push(&self.tools.agent);
-        option.push(format!("=destfile=jacoco.exec,includes={}", Vec::from_iter(packages).join(":")));
+        option.push(format!(
+            "=destfile=jacoco.exec,includes={}",
+            Vec::from_iter(packages).join(":")
+        ));
         option
     }
 }
@@ -171,13 +224,20 @@ impl Build {
         }
     }
 
-    fn stored_or_new(subject: &Subject, campaign: &Campaign, jdk: &Jdk, observer: Observer<'_>) -> Result<Self, Error> {
+    fn stored_or_new(
+        subject: &Subject,
+        campaign: &Campaign,
+        jdk: &Jdk,
+        observer: Observer<'_>,
+    ) -> Result<Self, Error> {
         let (store, folder) = (campaign.store(), subject.folder(campaign));
         let _turn = store.lock("build", Lock::exclusive)?;
         let file = store.build_file(subject);
         let still_holds = |build: &Self| {
             let mut paths = build.classes.iter().chain(&build.dependencies);
-            build.folder == folder && build.java_home == jdk.home() && paths.all(|path| path.exists())
+            build.folder == folder
+                && build.java_home == jdk.home()
+                && paths.all(|path| path.exists())
         };
         if let Some(build) = read_json(&file)?.filter(still_holds) {
             return Ok(build);
@@ -186,9 +246,14 @@ impl Build {
         let project = JavaProject::build(&folder, jdk)?;
         let mut build = Self::of(&folder, jdk, project.classes());
         let is_own = |entry: &PathBuf| {
-            (project.modules.iter()).any(|m| m.classes.contains(entry) || m.test_classes.contains(entry))
+            (project.modules.iter())
+                .any(|m| m.classes.contains(entry) || m.test_classes.contains(entry))
         };
-        build.dependencies = project.test_classpath().into_iter().filter(|e| !is_own(e)).collect();
+        build.dependencies = project
+            .test_classpath()
+            .into_iter()
+            .filter(|e| !is_own(e))
+            .collect();
         build.environment = project.environment;
         if !build.classes.is_empty() {
             write_json(&file, &build)?;
@@ -203,16 +268,25 @@ fn class_files(roots: &[PathBuf]) -> Vec<(String, Vec<PathBuf>)> {
     let mut seen = BTreeSet::new();
     for root in roots {
         for file in WalkDir::new(root).sort_by_file_name().into_iter().flatten() {
-            if file.path().extension().is_some_and(|extension| extension == "class")
+            if file
+                .path()
+                .extension()
+                .is_some_and(|extension| extension == "class")
                 && let Some(name) = dotted_name(root, file.path())
                 && seen.insert(name.clone())
             {
                 let outermost = name.split('$').next().unwrap_or(&name);
-                classes.entry(outermost.to_owned()).or_default().push(file.into_path());
+                classes
+                    .entry(outermost.to_owned())
+                    .or_default()
+                    .push(file.into_path());
             }
         }
     }
-    classes.into_iter().filter(|(outermost, _)| seen.contains(outermost)).collect()
+    classes
+        .into_iter()
+        .filter(|(outermost, _)| seen.contains(outermost))
+        .collect()
 }
 
 /// The tests and the failures in `OK (8 tests)` or `Tests run: 8,  Failures: 1`.
@@ -220,6 +294,8 @@ fn junit_summary(line: &str) -> Option<(usize, usize)> {
     if let Some(passed) = line.strip_prefix("OK (") {
         return Some((passed.split(' ').next()?.parse().ok()?, 0));
     }
-    let (tests, failing) = line.strip_prefix("Tests run: ")?.split_once(",  Failures: ")?;
+    let (tests, failing) = line
+        .strip_prefix("Tests run: ")?
+        .split_once(",  Failures: ")?;
     Some((tests.parse().ok()?, failing.trim().parse().ok()?))
 }

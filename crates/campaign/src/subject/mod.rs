@@ -51,11 +51,19 @@ pub(crate) enum Prepared {
 
 impl Subject {
     pub(crate) fn presets() -> Vec<Self> {
-        PRESETS.map(|(name, _)| Self { name: name.to_owned(), ..Self::default() }).into()
+        PRESETS
+            .map(|(name, _)| Self {
+                name: name.to_owned(),
+                ..Self::default()
+            })
+            .into()
     }
 
     fn preset_classes(&self) -> Option<u64> {
-        PRESETS.iter().find(|(name, _)| *name == self.name).map(|&(_, classes)| classes)
+        PRESETS
+            .iter()
+            .find(|(name, _)| *name == self.name)
+            .map(|&(_, classes)| classes)
     }
 
     pub(crate) fn folder(&self, campaign: &Campaign) -> PathBuf {
@@ -70,12 +78,21 @@ impl Subject {
     pub(crate) fn language(&self, campaign: &Campaign) -> Option<Language> {
         let folder = self.folder(campaign);
         let has = |file: &str| folder.join(file).is_file();
-        let is_java = !self.classes.is_empty() || has("pom.xml") || has("defects4j.build.properties");
-        folder.is_dir().then_some(if is_java { Language::Java } else { Language::Python })
+        let is_java =
+            !self.classes.is_empty() || has("pom.xml") || has("defects4j.build.properties");
+        folder.is_dir().then_some(if is_java {
+            Language::Java
+        } else {
+            Language::Python
+        })
     }
 
     /// What the complete experiment multiplies a time limit by.
-    pub(crate) fn class_count(&self, campaign: &Campaign, observer: Observer<'_>) -> Result<u64, Error> {
+    pub(crate) fn class_count(
+        &self,
+        campaign: &Campaign,
+        observer: Observer<'_>,
+    ) -> Result<u64, Error> {
         let preset = self.preset_classes().filter(|_| self.targets.is_empty());
         match self.class_count.map(|count| count.get().into()).or(preset) {
             Some(count) => Ok(count),
@@ -83,9 +100,15 @@ impl Subject {
         }
     }
 
-    pub(crate) fn prepare(&self, campaign: &Campaign, observer: Observer<'_>) -> Result<Prepared, Error> {
+    pub(crate) fn prepare(
+        &self,
+        campaign: &Campaign,
+        observer: Observer<'_>,
+    ) -> Result<Prepared, Error> {
         match self.language(campaign) {
-            Some(Language::Java) => JavaSubject::prepare(self, campaign, observer).map(Prepared::Java),
+            Some(Language::Java) => {
+                JavaSubject::prepare(self, campaign, observer).map(Prepared::Java)
+            }
             Some(Language::Python) => PythonSubject::prepare(self, campaign).map(Prepared::Python),
             None => Err(self.invalid(format_args!(
                 "{} is not a folder. Correct its `path`, or add `setup` commands that make it",
@@ -106,7 +129,9 @@ impl Subject {
             if !found.iter().any(|(name, _)| matcher.is_match(name)) {
                 let example = found.first().map(|(name, _)| format!(", such as {name}"));
                 let example = example.unwrap_or_default();
-                return Err(self.invalid(format!("`{target}` matches none of its classes or modules{example}")));
+                return Err(self.invalid(format!(
+                    "`{target}` matches none of its classes or modules{example}"
+                )));
             }
             patterns.add(pattern);
         }
@@ -163,15 +188,24 @@ impl Prepared {
 fn dotted_name(root: &Path, file: &Path) -> Option<String> {
     let path = file.strip_prefix(root).ok()?.with_extension("");
     let is_identifier = |part: &&str| {
-        !part.starts_with(char::is_numeric) && part.chars().all(|c| c.is_alphanumeric() || "_$".contains(c))
+        !part.starts_with(char::is_numeric)
+            && part
+                .chars()
+                .all(|c| c.is_alphanumeric() || "_$".contains(c))
     };
-    let parts: Option<Vec<&str>> = path.iter().map(|part| part.to_str().filter(is_identifier)).collect();
+    let parts: Option<Vec<&str>> = path
+        .iter()
+        .map(|part| part.to_str().filter(is_identifier))
+        .collect();
     Some(parts?.join("."))
 }
 
 /// The lines and the branches of a JaCoCo or Cobertura report.
 fn read_totals(report: &Path) -> Result<(Count, Count), Stop> {
     let run = read_run(report, &ReadOptions::default()).map_err(Stop::failed)?;
-    let count = |tally: Tally| Count { covered: tally.covered as u64, total: tally.total as u64 };
+    let count = |tally: Tally| Count {
+        covered: tally.covered as u64,
+        total: tally.total as u64,
+    };
     Ok((count(run.line_total()), count(run.branch_total())))
 }

@@ -21,8 +21,25 @@ for name in 'coverage', 'pytest', 'pynguin':
         break
 ";
 /// Folders at the top of a project that hold Python which is not the project's code.
-const OTHER_FOLDERS: [&str; 8] = ["benchmarks", "build", "dist", "doc", "docs", "examples", "scripts", "tools"];
-const OTHER_NAMES: [&str; 7] = ["__main__.py", "__pycache__", "conftest.py", "noxfile.py", "setup.py", "test", "tests"];
+const OTHER_FOLDERS: [&str; 8] = [
+    "benchmarks",
+    "build",
+    "dist",
+    "doc",
+    "docs",
+    "examples",
+    "scripts",
+    "tools",
+];
+const OTHER_NAMES: [&str; 7] = [
+    "__main__.py",
+    "__pycache__",
+    "conftest.py",
+    "noxfile.py",
+    "setup.py",
+    "test",
+    "tests",
+];
 
 pub(crate) struct PythonSubject {
     pub(crate) python: PathBuf,
@@ -62,7 +79,13 @@ impl PythonSubject {
         }
         let python = campaign.program(subject.python.as_ref().unwrap_or(&campaign.config.python));
         let versions = versions(&python)?;
-        let prepared = Self { python, import_root, targets, measured, versions };
+        let prepared = Self {
+            python,
+            import_root,
+            targets,
+            measured,
+            versions,
+        };
         prepared.require("coverage")?;
         prepared.require("pytest")?;
         Ok(prepared)
@@ -81,15 +104,24 @@ impl PythonSubject {
 
     pub(super) fn versions(&self) -> Vec<String> {
         let measuring = self.versions.iter().filter(|(name, _)| *name != "pynguin");
-        measuring.map(|(name, version)| format!("{name} {version}")).collect()
+        measuring
+            .map(|(name, version)| format!("{name} {version}"))
+            .collect()
     }
 
     pub(super) fn placeholders(&self) -> Vec<(&'static str, String)> {
         let text = |path: &Path| path.to_string_lossy().into_owned();
-        vec![("subject", text(&self.import_root)), ("python", text(&self.python))]
+        vec![
+            ("subject", text(&self.import_root)),
+            ("python", text(&self.python)),
+        ]
     }
 
-    pub(super) fn measure(&self, tests: &[PathBuf], workspace: &mut Workspace<'_>) -> Result<Measurement, Stop> {
+    pub(super) fn measure(
+        &self,
+        tests: &[PathBuf],
+        workspace: &mut Workspace<'_>,
+    ) -> Result<Measurement, Stop> {
         // An empty configuration keeps those of the folders above from changing what runs.
         let settings = workspace.scratch.join("settings.ini");
         fs::write(&settings, "[pytest]\n[run]\n").map_err(Error::io(&settings))?;
@@ -97,28 +129,70 @@ impl PythonSubject {
         let inherited = env::split_paths(&inherited).filter(|path| !path.as_os_str().is_empty());
         let import_path = env::join_paths([self.import_root.clone()].into_iter().chain(inherited));
         let coverage = Command::new(&self.python)
-            .env("PYTHONPATH", import_path.map_err(|error| Error::Invalid(error.to_string()))?)
-            .envs([("PYTHONDONTWRITEBYTECODE", "1"), ("PYTHONHASHSEED", "0"), ("COVERAGE_FILE", "data")])
+            .env(
+                "PYTHONPATH",
+                import_path.map_err(|error| Error::Invalid(error.to_string()))?,
+            )
+            .envs([
+                ("PYTHONDONTWRITEBYTECODE", "1"),
+                ("PYTHONHASHSEED", "0"),
+                ("COVERAGE_FILE", "data"),
+            ])
             .env_remove("PYTEST_ADDOPTS")
             .args(["-m", "coverage"]);
 
-        let packages: BTreeSet<&str> = self.measured.iter().filter_map(|(m, _)| m.split('.').next()).collect();
-        let pytest = (coverage.clone().args(["run", "--rcfile=settings.ini", "--branch"]))
-            .arg(format!("--source={}", Vec::from_iter(packages).join(",")))
-            .args(["-m", "pytest", "-c", "settings.ini", "-q", "--color=no", "--tb=line"])
-            .args(["-p", "no:cacheprovider", "--continue-on-collection-errors", "--confcutdir"])
-            .arg(workspace.folder)
-            .args(tests.iter().filter(|file| file.extension().is_some_and(|end| end == "py")));
+        let packages: BTreeSet<&str> = self
+            .measured
+            .iter()
+            .filter_map(|(m, _)| m.split('.').next())
+            .collect();
+        let pytest = (coverage
+            .clone()
+            .args(["run", "--rcfile=settings.ini", "--branch"]))
+        .arg(format!("--source={}", Vec::from_iter(packages).join(",")))
+        .args([
+            "-m",
+            "pytest",
+            "-c",
+            "settings.ini",
+            "-q",
+            "--color=no",
+            "--tb=line",
+        ])
+        .args([
+            "-p",
+            "no:cacheprovider",
+            "--continue-on-collection-errors",
+            "--confcutdir",
+        ])
+        .arg(workspace.folder)
+        .args(
+            tests
+                .iter()
+                .filter(|file| file.extension().is_some_and(|end| end == "py")),
+        );
         let finished = workspace.run("pytest", pytest, &[0, 1])?;
-        let (tests, failing) = (finished.stdout_text().lines().rev().find_map(pytest_summary))
-            .ok_or_else(|| Stop::failed(format!("pytest ran no test:\n{}", finished.tail(15))))?;
+        let (tests, failing) = (finished
+            .stdout_text()
+            .lines()
+            .rev()
+            .find_map(pytest_summary))
+        .ok_or_else(|| Stop::failed(format!("pytest ran no test:\n{}", finished.tail(15))))?;
 
         let report = workspace.folder.join("coverage.xml");
-        let reporter = (coverage.args(["xml", "--rcfile=settings.ini", "-o"]).arg(&report))
-            .args(self.measured.iter().map(|(_, file)| file));
+        let reporter = (coverage
+            .args(["xml", "--rcfile=settings.ini", "-o"])
+            .arg(&report))
+        .args(self.measured.iter().map(|(_, file)| file));
         workspace.run("coverage.py", reporter, &[0])?;
         let (lines, branches) = read_totals(&report)?;
-        Ok(Measurement { lines, branches, tests, failing, dropped: 0 })
+        Ok(Measurement {
+            lines,
+            branches,
+            tests,
+            failing,
+            dropped: 0,
+        })
     }
 }
 
@@ -131,18 +205,30 @@ fn modules(import_root: &Path, top: &Path) -> Vec<(String, PathBuf)> {
         let is_made = path.join("pyvenv.cfg").exists() || path.join(".locks").exists();
         !(name.starts_with('.') || is_other || is_test || is_made)
     };
-    (WalkDir::new(top).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_code))
-        .flatten()
-        .map(DirEntry::into_path)
-        .filter(|file| file.extension().is_some_and(|extension| extension == "py"))
-        .filter_map(|file| Some((dotted_name(import_root, &file)?.replace(".__init__", ""), file)))
-        .collect()
+    (WalkDir::new(top)
+        .min_depth(1)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_code))
+    .flatten()
+    .map(DirEntry::into_path)
+    .filter(|file| file.extension().is_some_and(|extension| extension == "py"))
+    .filter_map(|file| {
+        Some((
+            dotted_name(import_root, &file)?.replace(".__init__", ""),
+            file,
+        ))
+    })
+    .collect()
 }
 
 fn defines_something(file: &Path) -> bool {
     let source = fs::read(file).unwrap_or_default();
     let is_definition = |line: &str| {
-        ["def ", "class "].iter().any(|keyword| line.trim_start_matches([' ', '\t', '\u{feff}']).starts_with(keyword))
+        ["def ", "class "].iter().any(|keyword| {
+            line.trim_start_matches([' ', '\t', '\u{feff}'])
+                .starts_with(keyword)
+        })
     };
     String::from_utf8_lossy(&source).lines().any(is_definition)
 }
@@ -151,11 +237,15 @@ fn versions(python: &Path) -> Result<BTreeMap<String, String>, Error> {
     let finished = Command::new(python).args(["-c", PRINT_VERSIONS]).run()?;
     if !finished.success() {
         let (python, ending, tail) = (python.display(), finished.ending, finished.tail(5));
-        return Err(Error::Tool(format!("{python} {ending}; it must be Python 3.8 or later\n{tail}")));
+        return Err(Error::Tool(format!(
+            "{python} {ending}; it must be Python 3.8 or later\n{tail}"
+        )));
     }
     let text = finished.stdout_text();
     let pairs = text.lines().filter_map(|line| line.split_once(' '));
-    Ok(pairs.map(|(name, version)| (name.to_owned(), version.to_owned())).collect())
+    Ok(pairs
+        .map(|(name, version)| (name.to_owned(), version.to_owned()))
+        .collect())
 }
 
 /// The tests and the failures in `1 failed, 2 passed, 1 xfailed in 0.03s`, if any test ran.
