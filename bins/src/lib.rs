@@ -3,6 +3,7 @@
 //! To embed testsift, use the `testsift-*` library crates instead.
 
 mod campaign;
+mod cases;
 mod collect;
 mod console;
 mod coverage;
@@ -10,6 +11,7 @@ mod exit;
 mod generate;
 mod input;
 mod localize;
+mod lock;
 mod mutation;
 mod output;
 mod prioritize;
