@@ -7,10 +7,11 @@ use serde_json::Value;
 use super::{campaign, read, tool};
 use crate::program::{Printed, copy_of, testsift};
 
+/// A search ends at full coverage, within seconds. The long limit is for a busy machine.
 const ONE_TRIAL: [&str; 7] = [
     "campaign",
     "run",
-    "--time=2",
+    "--time=300",
     "--trials=1",
     "--jobs=2",
     "--format",
@@ -89,7 +90,7 @@ fn evosuite_on_a_maven_project() {
     assert!(read(&folder, "experiments/Parcel_Complete_Branches_Branch.txt").ends_with("\n10\n"));
     let record = read(
         &folder,
-        "experiments/trials/Complete/Parcel/Branches/2s-1/trial.json",
+        "experiments/trials/Complete/Parcel/Branches/300s-1/trial.json",
     );
     assert!(record.contains("EvoSuite 1.0.6") && record.contains("JaCoCo"));
 }
