@@ -17,6 +17,10 @@ pub(crate) const ELEMENTS: Limit = Limit {
     what: "source lines",
     most: 20_000_000,
 };
+pub(crate) const SPAN: Limit = Limit {
+    what: "lines in one block of code",
+    most: 200_000,
+};
 pub(crate) const TESTS: Limit = Limit {
     what: "tests",
     most: 5_000_000,

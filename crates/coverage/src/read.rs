@@ -334,6 +334,7 @@ fn read_report(path: &Path, format: Format) -> Result<TestReport, Error> {
         Format::JunitXml => junit::read(path),
         Format::FailingTests => failing_tests::read(path),
         Format::TestList => list::read(path),
+        Format::Csv => csv::read_outcomes(path),
         found => Err(Error::new(
             path,
             ErrorKind::WrongFormat {

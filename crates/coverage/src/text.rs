@@ -9,8 +9,10 @@ use flate2::bufread::MultiGzDecoder;
 
 const BUFFER_SIZE: usize = 1 << 16;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
-/// The most that a gzip file may unpack to.
-const UNPACKED_LIMIT: u64 = 64 << 30;
+/// Past this size, a gzip file may unpack to at most [`HIGHEST_RATIO`] times what was read of it.
+const FREELY_UNPACKED: u64 = 256 << 20;
+/// Sparse matrices reach about 250, and one byte repeated about 1,000.
+const HIGHEST_RATIO: u64 = 600;
 
 /// Opens a file, unpacking it if it is gzip.
 pub fn open_bytes(path: &Path) -> io::Result<Box<dyn BufRead + Send>> {
@@ -18,7 +20,10 @@ pub fn open_bytes(path: &Path) -> io::Result<Box<dyn BufRead + Send>> {
     if !file.fill_buf()?.starts_with(&GZIP_MAGIC) {
         return Ok(Box::new(file));
     }
-    let unpacked = Limited(MultiGzDecoder::new(file).take(UNPACKED_LIMIT));
+    let unpacked = Unpacker {
+        decoder: MultiGzDecoder::new(file.take(u64::MAX)),
+        unpacked: 0,
+    };
     Ok(Box::new(BufReader::with_capacity(BUFFER_SIZE, unpacked)))
 }
 
@@ -33,18 +38,33 @@ pub fn open_text(path: &Path) -> io::Result<Box<dyn BufRead + Send>> {
     Ok(Box::new(BufReader::with_capacity(BUFFER_SIZE, decoded)))
 }
 
-/// Makes an error of reaching the limit, where `Take` alone would look like the end of the file.
-struct Limited<R>(io::Take<R>);
+struct Unpacker<R> {
+    /// `Take` is there to count the packed bytes.
+    decoder: MultiGzDecoder<io::Take<R>>,
+    unpacked: u64,
+}
 
-impl<R: Read> Read for Limited<R> {
+impl<R: BufRead> Read for Unpacker<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.0.limit() == 0 {
+        let packed = u64::MAX - self.decoder.get_ref().limit();
+        if self.unpacked > FREELY_UNPACKED && self.unpacked / HIGHEST_RATIO > packed {
             let message = format!(
-                "it unpacks to more than the limit of {} GiB",
-                UNPACKED_LIMIT >> 30
+                "past the limit of {} MiB for gzip that unpacks to over {HIGHEST_RATIO} times its size; \
+                 if the file is sound, unpack it first",
+                FREELY_UNPACKED >> 20
             );
             return Err(io::Error::new(io::ErrorKind::InvalidData, message));
         }
-        self.0.read(buffer)
+        let read = self
+            .decoder
+            .read(buffer)
+            .map_err(|cause| match cause.kind() {
+                io::ErrorKind::UnexpectedEof => {
+                    io::Error::new(cause.kind(), "the gzip file is cut short")
+                }
+                _ => cause,
+            })?;
+        self.unpacked += read as u64;
+        Ok(read)
     }
 }

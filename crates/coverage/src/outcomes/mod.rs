@@ -152,7 +152,7 @@ impl TestReport {
 }
 
 impl TestCase {
-    fn new(class: &str, name: &str, outcome: Outcome) -> Self {
+    pub(crate) fn new(class: &str, name: &str, outcome: Outcome) -> Self {
         Self {
             class: class.into(),
             name: name.into(),

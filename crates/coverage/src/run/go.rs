@@ -32,6 +32,7 @@ pub(crate) fn read(path: &Path) -> Result<RunCoverage, Error> {
             syntax::expected("`file.go:line.column,line.column statements count`", line)
         })?;
         limits::LINE_NUMBER.check(block[2])?;
+        limits::SPAN.check(block[2] - block[0])?;
         let blocks = files.entry(file.to_owned()).or_default();
         if !blocks.contains_key(&block) {
             spanned_lines += u64::from(block[2] - block[0]) + 1;

@@ -61,14 +61,22 @@ pub(crate) fn read(path: &Path) -> Result<RunCoverage, Error> {
             for (file, function) in export.functions.iter().filter_map(Instance::place) {
                 functions.entry(file).or_default().push(function);
             }
+            // A few segments can stand for many lines, so those are counted before they are made.
+            for segments in export.files.iter().flat_map(|file| &file.segments) {
+                for pair in segments.windows(2).filter(|pair| pair[0].has_count) {
+                    let span = pair[1].line.saturating_sub(pair[0].line);
+                    spanned_lines += u64::from(span);
+                    limits::SPAN
+                        .check(span)
+                        .and(limits::ELEMENTS.check(spanned_lines))?;
+                }
+            }
             for file in &export.files {
                 let segments = file
                     .segments
                     .as_ref()
                     .ok_or(ErrorKind::Unsupported(SUMMARY_ONLY))?;
                 let mut record = lines_of(segments)?;
-                spanned_lines += record.lines.len() as u64;
-                limits::ELEMENTS.check(spanned_lines)?;
                 record.functions = functions.remove(file.filename.as_str()).unwrap_or_default();
                 run.add(&file.filename, record)?;
             }
