@@ -10,6 +10,7 @@ mod generate_tests;
 mod localize;
 mod mutation;
 mod mutation_run;
+mod outputs;
 mod page;
 mod prioritize;
 mod program;

@@ -24,12 +24,12 @@ impl<'a> Tag<'a> {
     }
 
     pub(crate) fn optional(&self, attribute: &str) -> Result<Option<Cow<'a, str>>, ErrorKind> {
-        let found = self.0.try_get_attribute(attribute).map_err(malformed)?;
+        let found = self.0.try_get_attribute(attribute).map_err(ill_formed)?;
         found
             .map(|found| {
                 found
                     .normalized_value(XmlVersion::Implicit1_0)
-                    .map_err(malformed)
+                    .map_err(ill_formed)
             })
             .transpose()
     }
@@ -88,7 +88,7 @@ fn walk_nodes<R: BufRead>(
         let event = reader.read_event_into(&mut buffer);
         limits::RECORD_BYTES.check(reader.get_ref().node_bytes)?;
         let parent = open.last().map_or("", String::as_str);
-        match event.map_err(malformed)? {
+        match event.map_err(ill_formed)? {
             Event::Start(start) => {
                 let name = Tag(&start).name();
                 if open.is_empty() && !roots.contains(&name) {
@@ -129,6 +129,12 @@ fn resolve(reference: &BytesRef<'_>) -> String {
         (_, Some(text)) => text.into(),
         _ => format!("&{};", &**reference),
     }
+}
+
+/// The parser keeps what is wrong in the sources of its errors.
+fn ill_formed(error: impl std::error::Error) -> ErrorKind {
+    let chain = std::iter::successors(error.source(), |cause| cause.source());
+    malformed(chain.fold(error.to_string(), |text, cause| format!("{text}: {cause}")))
 }
 
 fn malformed(cause: impl ToString) -> ErrorKind {

@@ -1,11 +1,12 @@
 // The right pane: what is known of one line, or of one failing test.
 import { byId, counted, figure, having, linkButton, make } from './dom.js';
-import { rankText, report, rowAt, spotText, testsOf } from './report.js';
+import { hasRun, rankText, report, rowAt, spotText, testName, testsOf } from './report.js';
 
 /** @import {Child} from './dom.js' */
 /** @import {Spot, Suspect, Verdict} from './report.js' */
 
 const ENTRIES_AT_ONCE = 50;
+const SUSPECTS_OF_A_TEST = 8;
 
 /**
  * A titled list that draws more of itself on request.
@@ -38,14 +39,14 @@ const message = (test) => having(make('pre', report.tests[test].failure ?? 'No m
  * @param {number} index
  */
 function failingTest(test, index) {
-  const name = make('summary', make('span.sign.failing', '✕'), make('span.name', report.tests[test].name));
+  const name = make('summary', make('span.sign.failing', '✕'), testName(test));
   const entry = make('details', name, message(test));
   entry.toggleAttribute('open', index === 0 && report.tests[test].failure !== undefined);
   return entry;
 }
 
 /** @param {number} test */
-const passingTest = (test) => make('p', make('span.sign.passing', '✓'), make('span.name', report.tests[test].name));
+const passingTest = (test) => make('p', make('span.sign.passing', '✓'), testName(test));
 
 /**
  * @param {'failing' | 'passing'} kind
@@ -106,10 +107,17 @@ export function showLine(spot, block, go) {
 
 /**
  * @param {number} test
- * @param {Spot | undefined} spot Its most suspicious line.
+ * @param {(spot: Spot) => void} go
  */
-export function showFailure(test, spot) {
-  const where = spot ? `Its most suspicious line is ${spotText(spot)}.` : 'It ran no measured line.';
-  const heading = make('header', make('h2', report.tests[test].name), make('p.faint', where));
-  fillDetails(heading, make('section.whole', make('h3', 'Failure'), message(test)));
+export function showFailure(test, go) {
+  const spots = [];
+  for (const { lines } of report.suspects) {
+    const { verdict } = rowAt(lines[0]);
+    if (verdict && hasRun(test, verdict) && spots.push(lines[0]) === SUSPECTS_OF_A_TEST) break;
+  }
+  fillDetails(
+    make('header', make('h2', testName(test))),
+    make('section.whole', make('h3', 'Failure'), message(test)),
+    section('First suspects that it ran', 'spots', spots, (spot) => linkButton(spotText(spot), () => go(spot))),
+  );
 }

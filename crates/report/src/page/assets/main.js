@@ -43,7 +43,7 @@ const source = new SourcePane(describe);
 const sidebar = new Sidebar(({ spot, test }) => {
   if (test === undefined) return spot && go(spot);
   if (spot) source.show(spot, test);
-  showFailure(test, spot);
+  showFailure(test, go);
 });
 
 /** @param {number} tab */

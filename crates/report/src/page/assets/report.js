@@ -1,5 +1,5 @@
 // The data that testsift put in the page, and the questions that the panes ask of it.
-import { byId, figure } from './dom.js';
+import { byId, figure, having, make } from './dom.js';
 
 /**
  * @typedef {[first: number, last: number]} Rank
@@ -101,6 +101,16 @@ export function bestLine(files, accepts) {
     }
   }
   return best;
+}
+
+/**
+ * A test's own name, then its file or class, which is what a narrow pane cuts off.
+ * @param {number} test
+ */
+export function testName(test) {
+  const { name } = report.tests[test];
+  const [, suite, own] = /^([^[(]+)(?:::|#| > | › )(.+)$/.exec(name) ?? [name, '', name];
+  return having(make('span.name', make('span', own), make('span.faint', suite)), { title: name });
 }
 
 /** @param {Rank} rank */

@@ -1,6 +1,6 @@
 // The left pane: the ranked list, the failing tests and the files, a tab each.
 import { byId, choose, counted, figure, having, make, onMoveKeys, within } from './dom.js';
-import { bestLine, hasRun, pathParts, rankText, report, rowAt, spotText } from './report.js';
+import { bestLine, hasRun, pathParts, rankText, report, rowAt, spotText, testName } from './report.js';
 
 /** @import {Rank, Spot, Suspect, Verdict} from './report.js' */
 
@@ -16,7 +16,7 @@ const ITEMS_AT_ONCE = 60;
  * @param {number} heat
  */
 const rankBadge = (rank, heat) =>
-  having(make('span.rank', figure(rank[0]), rank[1] > rank[0] && '='), { 'data-heat': heat, title: `Rank ${rankText(rank)}` });
+  having(make('span.rank', figure(rank[0])), { 'data-heat': heat, title: `Rank ${rankText(rank)}` });
 
 /** @param {Verdict} verdict */
 const tally = ({ failing, passing }) => [
@@ -49,6 +49,12 @@ function suspectItem(suspect) {
   return { words, draw, choice: () => ({ spot }) };
 }
 
+/**
+ * The line that says what went wrong. pytest marks it with an E, and Rust puts it under the place.
+ * @param {string} failure
+ */
+const headline = (failure) => (/^E +(.+)/m.exec(failure) ?? /panicked at .*:\n(.+)/.exec(failure) ?? /(\S.*)/.exec(failure))?.[1];
+
 /** @returns {Item[]} */
 function failureItems() {
   const failing = report.tests.slice(0, report.failing).map((test, index) => ({ ...test, index }));
@@ -60,8 +66,8 @@ function failureItems() {
       make(
         'div.item',
         make('span.sign.failing', '✕'),
-        make('p.name', name),
-        failure && make('code', failure.trim().split('\n', 1)[0]),
+        testName(index),
+        failure && make('code', headline(failure)),
         hasCauses && cause !== undefined && make('p.reasons', make('span.chip', `likely cause ${cause + 1}`)),
       ),
     choice: () => ({ test: index, spot: bestLine(report.files.keys(), (verdict) => hasRun(index, verdict))?.spot }),
