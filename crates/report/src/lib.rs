@@ -12,11 +12,13 @@
 //! assert_eq!(table.to_csv(), "Test,Seconds\n'=parses,-0.5\n");
 //! ```
 
+mod document;
 mod escape;
 mod page;
 pub mod plot;
 mod table;
 
+pub use document::Document;
 pub use escape::{spreadsheet_text, terminal_text};
 pub use page::Page;
 pub use table::Table;
