@@ -1,1 +1,459 @@
-//! collect_languages
+//! Go, Jest, Vitest, CTest and any other command, each against the real tool.
+#![cfg(unix)]
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tempfile::TempDir;
+use testsift_collect::{Collection, Options};
+use testsift_core::{Outcome, Silent, Spectrum, Test};
+
+use crate::program::{Printed, copy_of, testsift};
+
+/// A scratch copy of a project, in a folder with an awkward name.
+struct Project {
+    root: PathBuf,
+    _parent: TempDir,
+}
+
+impl Project {
+    fn new(folder: &str) -> Self {
+        let parent = TempDir::new().unwrap();
+        let root = parent.path().join("my prøject");
+        fs::rename(copy_of(folder).keep(), &root).unwrap();
+        Self {
+            root,
+            _parent: parent,
+        }
+    }
+
+    /// `variable` names a folder of npm packages.
+    fn with_packages(folder: &str, variable: &str) -> Self {
+        let project = Self::new(folder);
+        let packages = std::env::var_os(variable).expect("the runners are not installed");
+        std::os::unix::fs::symlink(packages, project.root.join("node_modules")).unwrap();
+        project
+    }
+
+    fn collect(&self, adjust: impl FnOnce(&mut Options)) -> Collection {
+        let mut options = Options::new(&self.root);
+        adjust(&mut options);
+        testsift_collect::collect(&options, &Silent).unwrap()
+    }
+
+    fn line(&self, file: &str, number: u32) -> String {
+        let text = fs::read_to_string(self.root.join(file)).unwrap();
+        text.lines().nth(number as usize - 1).unwrap().to_owned()
+    }
+
+    /// The source lines that a test covers.
+    fn covered_text(&self, spectrum: &Spectrum, test: &str) -> String {
+        let places = rows(spectrum).remove(test).unwrap().1;
+        places
+            .iter()
+            .map(|(file, line)| self.line(file, *line) + "\n")
+            .collect()
+    }
+
+    #[track_caller]
+    fn assert_covers(&self, spectrum: &Spectrum, test: &str, present: &str, absent: &str) {
+        let text = self.covered_text(spectrum, test);
+        assert!(
+            text.contains(present) && !text.contains(absent),
+            "{test} covers:\n{text}"
+        );
+    }
+
+    #[track_caller]
+    fn assert_fails_at(&self, test: &Test, message: &str, code: &str) {
+        assert!(
+            test.failure
+                .as_deref()
+                .is_some_and(|failure| failure.contains(message)),
+            "{test:?}"
+        );
+        let frame = test.frames.first().unwrap_or_else(|| panic!("{test:?}"));
+        assert!(
+            self.line(&frame.file, frame.line).contains(code),
+            "{test:?}"
+        );
+    }
+
+    /// One command, with no setup, puts the example's fault first.
+    #[track_caller]
+    fn assert_finds_fault(&self, arguments: &[&str], tests: u64, function: Option<&str>) {
+        let mut command = testsift();
+        command
+            .args(["localize", "--format", "json", "--method", "ochiai"])
+            .arg(&self.root)
+            .args(arguments);
+        let report = command.assert().success().json();
+        assert_eq!(
+            (&report["tests"], &report["failing"]),
+            (&tests.into(), &1.into())
+        );
+        let [first, second] = [0, 1].map(|place| &report["ranking"][place]);
+        let line = self.line(
+            first["file"].as_str().unwrap(),
+            first["line"].as_u64().unwrap() as u32,
+        );
+        assert!(
+            line.contains("The fault") && first["score"] != second["score"],
+            "{report:#}"
+        );
+        assert_eq!(first["function"].as_str(), function);
+    }
+
+    fn assert_shards_add_up(&self, prepare: impl Fn(&mut Options)) {
+        let shards = ["1/2", "2/2"].map(|shard| {
+            let collection = self.collect(|options| {
+                prepare(options);
+                options.shard = shard.parse().ok();
+                options.jobs = 2.try_into().ok();
+            });
+            collection.spectrum
+        });
+        assert!(shards.iter().all(|shard| shard.test_count() > 0));
+        let (merged, whole) = (
+            testsift_coverage::merge(&shards),
+            self.collect(prepare).spectrum,
+        );
+        assert_eq!(merged.test_count(), whole.test_count());
+        assert!(merged.elements().eq(whole.elements()));
+        assert_eq!(rows(&merged), rows(&whole));
+    }
+
+    fn assert_runs_in_order(&self, order: &[&str]) {
+        let collection = self.collect(|options| {
+            options.order = Some(
+                order
+                    .iter()
+                    .chain(&["gone"])
+                    .map(|name| name.to_string())
+                    .collect(),
+            );
+            options.coverage = false;
+        });
+        let names: Vec<_> = collection
+            .spectrum
+            .tests()
+            .iter()
+            .map(|test| &test.name)
+            .collect();
+        assert_eq!(names, order);
+    }
+
+    fn assert_build_fails(&self, file: &str) {
+        fs::write(self.root.join(file), "package ) (").unwrap();
+        let run = testsift().arg("localize").arg(&self.root).assert().code(4);
+        assert!(run.err().contains(file), "{}", run.err());
+    }
+}
+
+type Places = BTreeSet<(String, u32)>;
+
+fn rows(spectrum: &Spectrum) -> BTreeMap<&str, (Outcome, Places)> {
+    let row = |id| {
+        let test = spectrum.test(id);
+        let elements = spectrum
+            .row(id)
+            .iter()
+            .map(|element| spectrum.element(element));
+        let places =
+            elements.map(|element| (element.file.unwrap().to_owned(), element.line.unwrap()));
+        (test.name.as_str(), (test.outcome, places.collect()))
+    };
+    spectrum.test_ids().map(row).collect()
+}
+
+fn named<'a>(spectrum: &'a Spectrum, name: &str) -> &'a Test {
+    spectrum
+        .tests()
+        .iter()
+        .find(|test| test.name == name)
+        .unwrap()
+}
+
+/// The last word of the name of each test that ended so, in alphabetical order.
+fn ended(spectrum: &Spectrum, outcome: Outcome) -> String {
+    let tests = spectrum
+        .tests()
+        .iter()
+        .filter(|test| test.outcome == outcome);
+    let mut names: Vec<_> = tests
+        .filter_map(|test| test.name.rsplit(['.', '/', ' ']).next())
+        .collect();
+    names.sort_unstable();
+    names.join(" ")
+}
+
+/// Long enough for a busy machine, and short enough to wait for.
+fn troubled(options: &mut Options) {
+    options.time_limit = Duration::from_secs(3);
+}
+
+/// Reruns the flaky test alone, since each rerun of the one that hangs costs its time limit.
+fn assert_flaky_is_set_aside(project: &Project, test: &str, prepare: impl FnOnce(&mut Options)) {
+    let collection = project.collect(|options| {
+        prepare(options);
+        options.only = Some(vec![test.to_owned()]);
+        options.reruns = 1;
+    });
+    assert_eq!(collection.flaky, [test]);
+    assert_eq!(collection.spectrum.test_count(), 1);
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn go_example() {
+    let project = Project::new("examples/go-shipping");
+    project.assert_finds_fault(&[], 6, Some("Parcel.Cents"));
+    project.assert_shards_add_up(|_| {});
+    let cents = ["light", "express", "ten_kilos", "heavy"]
+        .map(|case| format!("example.com/shipping.TestCents/{case}"));
+    let mut order = vec!["example.com/shipping/weight.TestRoundsUp"];
+    order.extend(cents.iter().map(String::as_str));
+    order.push("example.com/shipping/weight.TestNothingWeighsNothing");
+    project.assert_runs_in_order(&order);
+    project.assert_build_fails("weight/weight.go");
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn go_troubles() {
+    let project = Project::new("testdata/troubles/go");
+    assert_flaky_is_set_aside(&project, "troubles.TestFlaky", |_| {});
+    let spectrum = project.collect(troubled).spectrum;
+    assert_eq!(
+        ended(&spectrum, Outcome::Failed),
+        "TestExits TestHangs panics"
+    );
+    assert_eq!(
+        ended(&spectrum, Outcome::Passed),
+        "ExampleRight TestFlaky TestLeft TestRight fine"
+    );
+    assert_eq!(ended(&spectrum, Outcome::Skipped), "TestSkipped");
+    for (test, present, absent) in [
+        ("TestCrashes/panics", "before the panic", "after the panic"),
+        ("TestExits", "before the exit", "panic"),
+        ("TestHangs", "in the hang", "exit"),
+        ("TestLeft", "left", "right"),
+        ("TestRight", "right", "left"),
+        ("ExampleRight", "right", "left"),
+    ] {
+        project.assert_covers(&spectrum, &format!("troubles.{test}"), present, absent);
+    }
+    project.assert_fails_at(
+        named(&spectrum, "troubles.TestCrashes/panics"),
+        "index out of range",
+        "list[index]",
+    );
+}
+
+#[test]
+#[ignore = "needs Jest"]
+fn jest_example() {
+    let project = Project::with_packages("examples/jest-cart", "TESTSIFT_NODE_NEW");
+    project.assert_finds_fault(&["--", "npm", "test"], 5, Some("Cart.total"));
+    project.assert_shards_add_up(|_| {});
+    project.assert_runs_in_order(&[
+        "test/total.test.js > total > of nothing",
+        "test/total.test.js > total > of a few",
+        "test/total.test.js > total > of many",
+        "test/add.test.js > keeps an item",
+        "test/add.test.js > refuses a count of zero",
+    ]);
+    project.assert_build_fails("src/cart.js");
+}
+
+#[test]
+#[ignore = "needs Vitest"]
+fn vitest_example() {
+    let project = Project::with_packages("examples/vitest-duration", "TESTSIFT_NODE_NEW");
+    project.assert_finds_fault(&[], 5, Some("format"));
+    project.assert_shards_add_up(|_| {});
+    project.assert_runs_in_order(&[
+        "test/parts.test.ts > carries over",
+        "test/parts.test.ts > refuses negative durations",
+        "test/format.test.ts > format > seconds",
+        "test/format.test.ts > format > minutes",
+        "test/format.test.ts > format > hours",
+    ]);
+    project.assert_build_fails("src/duration.ts");
+}
+
+fn javascript_troubles(runner: &str) {
+    let project = Project::with_packages("testdata/troubles/javascript", "TESTSIFT_NODE_OLD");
+    let choose = |options: &mut Options| options.framework = Some(runner.to_owned());
+    assert_flaky_is_set_aside(&project, "test/mild.test.ts > flaky", choose);
+    let collection = project.collect(|options| {
+        choose(options);
+        troubled(options);
+    });
+    let spectrum = collection.spectrum;
+    assert_eq!(ended(&spectrum, Outcome::Failed), "exits hangs throws");
+    assert_eq!(
+        ended(&spectrum, Outcome::Passed),
+        "flaky left right survives up"
+    );
+    assert_eq!(ended(&spectrum, Outcome::Skipped), "skipped");
+    for (test, present, absent) in [
+        (
+            "mild.test.ts > throws",
+            "before the throw",
+            "after the throw",
+        ),
+        ("mild.test.ts > left", "// left", "// right"),
+        ("mild.test.ts > right", "// right", "// left"),
+        ("fatal.test.ts > exits", "before the exit", "in the hang"),
+        ("fatal.test.ts > hangs", "in the hang", "before the exit"),
+    ] {
+        project.assert_covers(&spectrum, &format!("test/{test}"), present, absent);
+    }
+    project.assert_fails_at(
+        named(&spectrum, "test/mild.test.ts > throws"),
+        "TypeError",
+        "box!.content",
+    );
+}
+
+#[test]
+#[ignore = "needs Jest"]
+fn jest_troubles() {
+    javascript_troubles("jest");
+}
+
+#[test]
+#[ignore = "needs Vitest"]
+fn vitest_troubles() {
+    javascript_troubles("vitest");
+}
+
+#[test]
+#[ignore = "needs CMake and GCC"]
+fn ctest_example() {
+    let project = Project::new("examples/c-roman");
+    project.assert_finds_fault(&[], 4, Some("roman_value"));
+    project.assert_shards_add_up(|_| {});
+    project.assert_runs_in_order(&["nonsense", "one", "difference", "sum"]);
+    project.assert_build_fails("src/roman.c");
+}
+
+#[test]
+#[ignore = "needs CMake, GCC and GoogleTest"]
+fn ctest_troubles() {
+    let project = Project::new("testdata/troubles/ctest");
+    assert_flaky_is_set_aside(&project, "flaky", |_| {});
+    let spectrum = project.collect(troubled).spectrum;
+    assert_eq!(
+        ended(&spectrum, Outcome::Failed),
+        "Throws aborts crashes hangs overflows"
+    );
+    assert_eq!(
+        ended(&spectrum, Outcome::Passed),
+        "Pops expected flaky left prepare prepared"
+    );
+    assert_eq!(
+        ended(&spectrum, Outcome::Skipped),
+        "DISABLED_Waits Skips skipped"
+    );
+    for (test, present, absent) in [
+        ("crashes", "before the crash", "after the crash"),
+        ("aborts", "before the abort", "crash"),
+        ("overflows", "in the overflow", "abort"),
+        ("hangs", "in the hang", "overflow"),
+        ("cases/Stack.Throws", "before the throw", "after the throw"),
+    ] {
+        project.assert_covers(&spectrum, test, present, absent);
+    }
+    project.assert_fails_at(named(&spectrum, "crashes"), "SegFault", "*pointer");
+    project.assert_fails_at(named(&spectrum, "aborts"), "aborted", "abort()");
+    assert!(
+        spectrum
+            .elements()
+            .any(|element| element.function == Some("store::Stack::pop"))
+    );
+
+    let alone = project.collect(|options| options.only = Some(vec!["prepared".to_owned()]));
+    assert_eq!(ended(&alone.spectrum, Outcome::Passed), "prepared");
+
+    let by_gcov = lines_by_gcov(&project.root.join(".testsift/ctest/build"), &project.root);
+    let expected = by_gcov
+        .into_iter()
+        .filter(|(file, line)| project.line(file, *line).trim() != "}");
+    assert_eq!(rows(&spectrum)["left"].1, expected.collect());
+}
+
+/// What gcov itself makes of the test `left`.
+fn lines_by_gcov(build: &Path, root: &Path) -> Places {
+    assert_cmd::Command::new(build.join("run"))
+        .arg("left")
+        .assert()
+        .success();
+    let mut gcov = assert_cmd::Command::new("gcov");
+    let report = gcov
+        .args(["--json-format", "--stdout"])
+        .arg(build.join("CMakeFiles/trouble.dir/trouble.c.gcda"));
+    let report = report.current_dir(root).assert().success().json();
+    let lines = report["files"][0]["lines"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|line| line["count"] != 0);
+    lines
+        .map(|line| {
+            (
+                "trouble.c".to_owned(),
+                line["line_number"].as_u64().unwrap() as u32,
+            )
+        })
+        .collect()
+}
+
+const LIST_GRADES: [&str; 2] = ["--list-tests", "bash tests/run.sh --list"];
+
+#[test]
+#[ignore = "needs Bash"]
+fn any_command_example() {
+    let project = Project::new("examples/shell-grades");
+    let run = ["--", "bash", "tests/run.sh", "{test}"];
+    project.assert_finds_fault(&[&LIST_GRADES[..], &run, &["{coverage}"]].concat(), 4, None);
+    let fixed_file = ["--coverage-file", "lcov.info"];
+    project.assert_finds_fault(
+        &[&LIST_GRADES[..], &fixed_file, &run, &["lcov.info"]].concat(),
+        4,
+        None,
+    );
+    project.assert_shards_add_up(|options| {
+        options.list_command = ["bash", "tests/run.sh", "--list"]
+            .map(String::from)
+            .to_vec();
+        options.command = ["bash", "tests/run.sh", "{test}", "{coverage}"]
+            .map(String::from)
+            .to_vec();
+    });
+}
+
+#[test]
+#[ignore = "needs Bash"]
+fn any_command_does_not_take_an_old_file_for_coverage() {
+    let project = Project::new("examples/shell-grades");
+    fs::write(
+        project.root.join("old.info"),
+        "SF:grade.sh\nDA:3,1\nend_of_record\n",
+    )
+    .unwrap();
+    let mut command = testsift();
+    command.arg("localize").arg(&project.root).args(LIST_GRADES);
+    let run = command
+        .args(["--coverage-file", "old.info", "--", "true"])
+        .assert()
+        .code(8);
+    assert!(
+        run.err().contains("95 is A left no coverage"),
+        "{}",
+        run.err()
+    );
+}

@@ -8,11 +8,17 @@ use crate::{Error, Options, scope};
 /// Detection takes the first that fits.
 const FRAMEWORKS: &[&dyn Framework] = &[
     // One line each.
+    &crate::cargo::Cargo,
     &crate::jvm::Defects4jTests,
     &crate::jvm::MavenTests,
     &crate::jvm::GradleTests,
     &crate::jvm::JavaCommand,
     &crate::pytest::Pytest,
+    &crate::go::Go,
+    &crate::javascript::JEST,
+    &crate::javascript::VITEST,
+    &crate::ctest::CTest,
+    &crate::any_command::AnyCommand,
 ];
 
 pub(crate) trait Framework: Sync {
@@ -59,6 +65,9 @@ pub(crate) fn choose(
                     "`{name}` is no framework that testsift knows: choose from {known}"
                 ))
             });
+    }
+    if !options.list_command.is_empty() {
+        return Ok(&crate::any_command::AnyCommand);
     }
     let owns_command = |framework: &&dyn Framework| {
         !options.command.is_empty() && framework.owns_command(&options.command)
