@@ -17,10 +17,15 @@ impl Metric for Bisect {
         let highest = weights.iter().copied().fold(0.0, f64::max);
         let is_leading: Vec<bool> = weights.iter().map(|&weight| weight == highest).collect();
         let groups = evidence.groups().iter().zip(&is_leading);
-        let leading: u32 = groups.filter(|(_, leads)| **leads).map(|(group, _)| group.lines).sum();
+        let leading: u32 = groups
+            .filter(|(_, leads)| **leads)
+            .map(|(group, _)| group.lines)
+            .sum();
 
         Box::new(move |candidate| {
-            let overlaps = candidate.overlaps().filter(|overlap| is_leading[overlap.group]);
+            let overlaps = candidate
+                .overlaps()
+                .filter(|overlap| is_leading[overlap.group]);
             let covered: u32 = overlaps.map(|overlap| overlap.lines).sum();
             covered.min(leading - covered).into()
         })
@@ -35,7 +40,11 @@ fn subject() -> Spectrum {
     }
     for start in 0..16 {
         for end in (start + 1..=16).rev() {
-            let outcome = if (start..end).contains(&10) { Outcome::Failed } else { Outcome::Passed };
+            let outcome = if (start..end).contains(&10) {
+                Outcome::Failed
+            } else {
+                Outcome::Passed
+            };
             let test = Test::new(format!("lines {} to {end}", start + 1), outcome);
             builder.add_test_runs(test, std::iter::once(start..end));
         }
@@ -53,7 +62,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         let standings = scoreboard.standings(&session.scores(Formula::OCHIAI));
         let best = standings.order().next().ok_or("there are no lines")?;
         let (name, tied) = (&spectrum.test(question.test).name, standings.rank(best));
-        writeln!(stdout(), "{name}: {:?}, {tied} in the lead", question.response)?;
+        writeln!(
+            stdout(),
+            "{name}: {:?}, {tied} in the lead",
+            question.response
+        )?;
         if tied == 1 {
             writeln!(stdout(), "The fault is at {}", scoreboard.name(best))?;
             break;

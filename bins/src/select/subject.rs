@@ -83,7 +83,9 @@ impl SubjectArgs {
         });
         let mut reading = testsift_coverage::read_spectrum(&file, &self.input.options())?;
         // Here, tests without an outcome are the candidates.
-        reading.warnings.retain(|warning| !matches!(warning, Warning::TestsWithoutOutcome(_)));
+        reading
+            .warnings
+            .retain(|warning| !matches!(warning, Warning::TestsWithoutOutcome(_)));
         warn(&reading.warnings, console);
 
         let file = file.canonicalize().unwrap_or(file);
@@ -157,16 +159,28 @@ impl SubjectArgs {
             .collect())
     }
 
-    pub(super) fn session<'a>(&self, subject: &'a Subject, initial: &[TestId], level: Level) -> Result<Session<'a>, Failure> {
+    pub(super) fn session<'a>(
+        &self,
+        subject: &'a Subject,
+        initial: &[TestId],
+        level: Level,
+    ) -> Result<Session<'a>, Failure> {
         let priors = self.priors(subject, &subject.spectrum, initial, level);
-        let mut session = Session::with_priors(&subject.spectrum, initial.iter().copied(), &priors)?;
+        let mut session =
+            Session::with_priors(&subject.spectrum, initial.iter().copied(), &priors)?;
         session.weigh_by(self.weight);
         session.doubt(self.doubt);
         Ok(session)
     }
 
     /// Empty unless the formula is sift.
-    pub(super) fn priors(&self, subject: &Subject, spectrum: &Spectrum, known: &[TestId], level: Level) -> Vec<f64> {
+    pub(super) fn priors(
+        &self,
+        subject: &Subject,
+        spectrum: &Spectrum,
+        known: &[TestId],
+        level: Level,
+    ) -> Vec<f64> {
         let Scoring::Sift = self.formula else {
             return Vec::new();
         };
@@ -188,7 +202,11 @@ impl SubjectArgs {
     /// How the way of ranking differs from the usual one: empty for plain Ochiai.
     pub(super) fn label(&self) -> String {
         let is_usual = |name: &str| name == Formula::OCHIAI.name();
-        let name = if let Scoring::Sift = self.formula { SIFT } else { self.formula().name() };
+        let name = if let Scoring::Sift = self.formula {
+            SIFT
+        } else {
+            self.formula().name()
+        };
         let mut label = name.to_owned();
         if !is_usual(self.weight.name()) {
             label += &format!(" weight {}", self.weight.name());
@@ -196,7 +214,11 @@ impl SubjectArgs {
         if self.doubt > 0.0 {
             label += &format!(" doubt {}", self.doubt);
         }
-        if is_usual(&label) { String::new() } else { label }
+        if is_usual(&label) {
+            String::new()
+        } else {
+            label
+        }
     }
 
     /// Without `--level`, it ranks at the `usual` level if the coverage allows, and else by line.
@@ -272,10 +294,16 @@ fn parse_scoring(name: &str) -> Result<Scoring, String> {
     if name.eq_ignore_ascii_case(SIFT) {
         return Ok(Scoring::Sift);
     }
-    parse_formula(name).map(Scoring::Formula).map_err(|choices| format!("{choices}, {SIFT}"))
+    parse_formula(name)
+        .map(Scoring::Formula)
+        .map_err(|choices| format!("{choices}, {SIFT}"))
 }
 
 pub(super) fn parse_chance(text: &str) -> Result<f64, &'static str> {
-    let chance = text.trim().parse().ok().filter(|chance| (0.0..=1.0).contains(chance));
+    let chance = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|chance| (0.0..=1.0).contains(chance));
     chance.ok_or("give a probability from 0 to 1, such as 0.3")
 }

@@ -29,22 +29,43 @@ fn edit(file: &Path, old: &str, new: &str) {
 /// The budget is never used up, as the searches end at full coverage.
 fn generate(project: &TempDir) -> Command {
     let mut command = testsift();
-    command.current_dir(project).args(["generate", "tests", "--budget", "100", "--seed", "1", "--format", "json"]);
+    command.current_dir(project).args([
+        "generate", "tests", "--budget", "100", "--seed", "1", "--format", "json",
+    ]);
     command
 }
 
 fn select(project: &TempDir, arguments: &[&str]) -> String {
     let mut command = testsift();
-    command.current_dir(project).arg("select").args(arguments).args(["--format", "json"]).assert().success().out()
+    command
+        .current_dir(project)
+        .arg("select")
+        .args(arguments)
+        .args(["--format", "json"])
+        .assert()
+        .success()
+        .out()
 }
 
 fn assert_that_questions_raise_the_fault(project: &TempDir, start_of_source: &str) {
-    let simulated = select(project, &["simulate", "--faults", "faults.txt", "--budget", "10"]);
+    let simulated = select(
+        project,
+        &["simulate", "--faults", "faults.txt", "--budget", "10"],
+    );
     let simulated: Value = serde_json::from_str(&simulated).unwrap();
-    let ranks: Vec<_> = simulated["iterations"].as_array().unwrap().iter().map(|iteration| iteration["ranks"][0].as_u64().unwrap()).collect();
-    assert!(ranks[0] >= 5 && ranks[ranks.len() - 1] < ranks[0], "{ranks:?}");
+    let ranks: Vec<_> = simulated["iterations"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|iteration| iteration["ranks"][0].as_u64().unwrap())
+        .collect();
+    assert!(
+        ranks[0] >= 5 && ranks[ranks.len() - 1] < ranks[0],
+        "{ranks:?}"
+    );
 
-    let question: Value = serde_json::from_str(select(project, &["ask"]).lines().next().unwrap()).unwrap();
+    let question: Value =
+        serde_json::from_str(select(project, &["ask"]).lines().next().unwrap()).unwrap();
     assert_eq!(question["test"], simulated["iterations"][1]["test"]);
     let source = question["source"].as_str().unwrap();
     assert_eq!(source.matches(start_of_source).count(), 1, "{source}");
@@ -57,13 +78,27 @@ fn pynguins_tests_raise_the_fault_and_the_flaky_ones_are_dropped() {
     for version in [&faulty, &fixed] {
         let unstable = "import os\n\n\ndef receipt() -> int:\n    return os.getpid()\n";
         fs::write(version.path().join("till.py"), unstable).unwrap();
-        edit(&version.path().join("tests/test_postage.py"), "    assert", "    __import__('till').receipt()\n    assert");
+        edit(
+            &version.path().join("tests/test_postage.py"),
+            "    assert",
+            "    __import__('till').receipt()\n    assert",
+        );
     }
     let mut command = generate(&faulty);
-    command.args(["--danger-aware", "--python", &tool("TESTSIFT_PYNGUIN_PYTHON"), "--fixed"]).arg(fixed.path());
+    command
+        .args([
+            "--danger-aware",
+            "--python",
+            &tool("TESTSIFT_PYNGUIN_PYTHON"),
+            "--fixed",
+        ])
+        .arg(fixed.path());
     let suite = command.assert().success().json();
     assert_eq!(suite["targets"], serde_json::json!(["postage", "till"]));
-    assert_eq!(suite["dropped"]["flaky"], serde_json::json!(["test_till.py::test_0"]));
+    assert_eq!(
+        suite["dropped"]["flaky"],
+        serde_json::json!(["test_till.py::test_0"])
+    );
     assert_that_questions_raise_the_fault(&faulty, "def test_");
 }
 
@@ -72,9 +107,25 @@ fn pynguins_tests_raise_the_fault_and_the_flaky_ones_are_dropped() {
 fn evosuites_tests_raise_the_fault_and_one_reveals_it() {
     let (faulty, fixed) = versions("examples/java-postage", JAVA_SOURCE);
     let mut command = generate(&faulty);
-    command.args(["--java-home", &tool("TESTSIFT_JAVA8"), "--generator-arg=-Dcriterion=LINE:BRANCH", "--repeat", "1"]);
-    let suite = command.arg("--fixed").arg(fixed.path()).assert().success().json();
-    assert!(suite["commands"][0].as_str().unwrap().contains("heavySurcharge(I)I"));
+    command.args([
+        "--java-home",
+        &tool("TESTSIFT_JAVA8"),
+        "--generator-arg=-Dcriterion=LINE:BRANCH",
+        "--repeat",
+        "1",
+    ]);
+    let suite = command
+        .arg("--fixed")
+        .arg(fixed.path())
+        .assert()
+        .success()
+        .json();
+    assert!(
+        suite["commands"][0]
+            .as_str()
+            .unwrap()
+            .contains("heavySurcharge(I)I")
+    );
     assert!(!suite["revealing"].as_array().unwrap().is_empty());
     assert_that_questions_raise_the_fault(&faulty, "@Test");
 }
@@ -82,18 +133,44 @@ fn evosuites_tests_raise_the_fault_and_one_reveals_it() {
 #[test]
 #[ignore = "needs Maven, Java 8 and EvoSuite"]
 fn a_defects4j_checkout_is_recognised_and_broken_tests_are_reported() {
-    let (faulty, fixed) = (copy_of("examples/java-postage"), copy_of("examples/java-postage"));
-    edit(&fixed.path().join(JAVA_SOURCE), "public static int withTax", "private static int withTax");
+    let (faulty, fixed) = (
+        copy_of("examples/java-postage"),
+        copy_of("examples/java-postage"),
+    );
+    edit(
+        &fixed.path().join(JAVA_SOURCE),
+        "public static int withTax",
+        "private static int withTax",
+    );
     let properties = "d4j.project.id=Post\nd4j.bug.id=7\nd4j.dir.src.classes=src/main/java\n\
         d4j.dir.src.tests=src/test/java\nd4j.tests.trigger=post.PostageTest::heavyExpressParcel\n";
     for version in [&faulty, &fixed] {
         fs::remove_file(version.path().join("pom.xml")).unwrap();
-        fs::write(version.path().join("defects4j.build.properties"), properties).unwrap();
+        fs::write(
+            version.path().join("defects4j.build.properties"),
+            properties,
+        )
+        .unwrap();
     }
     let mut command = generate(&faulty);
-    command.args(["--java-home", &tool("TESTSIFT_JAVA8"), "--evosuite", &tool("TESTSIFT_EVOSUITE_JAR"), "--repeat", "0"]);
-    let suite = command.args(["--generator-arg=-Dcriterion=METHOD", "--fixed"]).arg(fixed.path()).assert().success().json();
-    assert_eq!((&suite["subject"], &suite["revealing"]), (&"Post-7".into(), &serde_json::json!([])));
+    command.args([
+        "--java-home",
+        &tool("TESTSIFT_JAVA8"),
+        "--evosuite",
+        &tool("TESTSIFT_EVOSUITE_JAR"),
+        "--repeat",
+        "0",
+    ]);
+    let suite = command
+        .args(["--generator-arg=-Dcriterion=METHOD", "--fixed"])
+        .arg(fixed.path())
+        .assert()
+        .success()
+        .json();
+    assert_eq!(
+        (&suite["subject"], &suite["revealing"]),
+        (&"Post-7".into(), &serde_json::json!([]))
+    );
     assert_eq!(suite["broken"].as_array().unwrap().len(), 1);
 }
 
@@ -118,7 +195,11 @@ fn a_refusal_names_its_cause_and_leaves_the_earlier_suite() {
         (&["--danger-aware", "--python", "./absent"], 7, "absent"),
         (&["--framework", "gradle"], 7, "a pytest project"),
     ] {
-        let refusal = generate(&project).env_remove("PYNGUIN_DANGER_AWARE").args(arguments).assert().code(code);
+        let refusal = generate(&project)
+            .env_remove("PYNGUIN_DANGER_AWARE")
+            .args(arguments)
+            .assert()
+            .code(code);
         assert!(refusal.err().contains(cause), "{}", refusal.err());
     }
     assert!(earlier.is_file());

@@ -150,7 +150,10 @@ impl<'a> Evidence<'a> {
         let parts = if doubt == 0 { 1 } else { PARTS_OF_A_TEST };
         let shift = |failed: u32, passed: u32, certain: u32| {
             let moved = (failed - certain).saturating_mul(doubt);
-            (failed.saturating_mul(parts) - moved, passed.saturating_mul(parts).saturating_add(moved))
+            (
+                failed.saturating_mul(parts) - moved,
+                passed.saturating_mul(parts).saturating_add(moved),
+            )
         };
         let certain = &self.session.initially_failing;
         let (failing, passing) = shift(failing, passing, certain.tests.len() as u32);
@@ -158,7 +161,11 @@ impl<'a> Evidence<'a> {
             let (failed, passed) = shift(group.failed, group.passed, certain.counts[cell.column]);
             formula.score(Tally::new(failed, passed, failing, passing))
         };
-        self.groups.iter().zip(&self.session.partition.cells).map(score).collect()
+        self.groups
+            .iter()
+            .zip(&self.session.partition.cells)
+            .map(score)
+            .collect()
     }
 
     pub(crate) fn scaled_weights(&self) -> Vec<f64> {

@@ -92,7 +92,12 @@ impl Standings {
 
     /// How many entries score at least as much as this one. Panics if there is no such entry.
     pub fn rank(&self, entry: usize) -> usize {
-        let Place { above, tied, .. } = self.ranks.place(entry);
+        let Place { above, tied, .. } = self.place(entry);
         above + tied
+    }
+
+    /// How many entries are above this one, and how many tie. Panics if there is no such entry.
+    pub fn place(&self, entry: usize) -> Place {
+        self.ranks.place(entry)
     }
 }

@@ -125,6 +125,8 @@ impl Reply {
 struct Suspect<'a> {
     /// The last position of its tie.
     rank: usize,
+    /// The size of its tie.
+    tied: usize,
     /// Its rank before the latest reply.
     previous_rank: Option<usize>,
     score: f64,
@@ -173,7 +175,9 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
         .any(|test| test.outcome == Outcome::Unknown);
     let initial = args.subject.initial(spectrum, has_open_tests)?;
     let scoreboard = args.subject.scoreboard(spectrum, Level::Line)?;
-    let mut session = args.subject.session(&subject, &initial, scoreboard.level())?;
+    let mut session = args
+        .subject
+        .session(&subject, &initial, scoreboard.level())?;
     if session.candidates().next().is_none() {
         return Err(Failure::new(
             Exit::NoTests,
@@ -323,6 +327,7 @@ impl<'a> Sitting<'a> {
             };
             Suspect {
                 rank: standings.rank(entry),
+                tied: standings.place(entry).tied,
                 previous_rank: previous.map(|previous| previous.rank(entry)),
                 score: standings.score(entry),
                 name,

@@ -31,7 +31,7 @@ impl Dialogue for Terminal {
                 .take(WIDEST_CODE)
                 .collect();
             table.push([
-                suspect.rank.to_string(),
+                positions(suspect),
                 movement(suspect),
                 format!("{:.3}", suspect.score),
                 suspect.name.clone(),
@@ -68,6 +68,13 @@ impl Dialogue for Terminal {
 
     fn complain(&self, problem: &str, output: &mut dyn Write) -> io::Result<()> {
         write!(output, "{problem}\n{PROMPT}")
+    }
+}
+
+fn positions(suspect: &Suspect<'_>) -> String {
+    match suspect.tied {
+        1 => suspect.rank.to_string(),
+        tied => format!("{}-{}", suspect.rank + 1 - tied, suspect.rank),
     }
 }
 

@@ -114,7 +114,9 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
 
     let spectrum = &subject.spectrum;
     let scoreboard = args.subject.scoreboard(spectrum, Level::Function)?;
-    let session = args.subject.session(&subject, &initial, scoreboard.level())?;
+    let session = args
+        .subject
+        .session(&subject, &initial, scoreboard.level())?;
     let locate = |fault: &Fault| (fault.name.clone(), entries_of(fault, spectrum, &scoreboard));
     let faults: Vec<_> = faults
         .iter()
@@ -224,7 +226,10 @@ impl Args {
         }
         let known: Vec<TestId> = judged.failing().chain(judged.passing()).collect();
         let mut scores = self.subject.formula().scores(&judged);
-        for (score, prior) in scores.iter_mut().zip(self.subject.priors(subject, &judged, &known, level)) {
+        for (score, prior) in scores
+            .iter_mut()
+            .zip(self.subject.priors(subject, &judged, &known, level))
+        {
             *score *= prior;
         }
         scores
@@ -291,7 +296,11 @@ impl Experiment<'_> {
         }
         let mut runs = Vec::new();
         for test in spectrum.failing() {
-            runs.extend(runs_from(&args.subject.session(self.subject, &[test], self.scoreboard.level())?));
+            runs.extend(runs_from(&args.subject.session(
+                self.subject,
+                &[test],
+                self.scoreboard.level(),
+            )?));
         }
         Ok(runs)
     }

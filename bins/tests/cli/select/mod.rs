@@ -21,7 +21,10 @@ impl Subject {
     /// `testsift select` in the copy, with arguments that have spaces between them.
     fn select(&self, arguments: &str) -> Command {
         let mut command = testsift();
-        command.current_dir(&self.0).arg("select").args(arguments.split(' '));
+        command
+            .current_dir(&self.0)
+            .arg("select")
+            .args(arguments.split(' '));
         command
     }
 

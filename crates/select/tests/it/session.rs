@@ -202,7 +202,8 @@ fn doubt_turns_part_of_an_answered_failure_into_a_pass() {
     let mut session = Session::new(&spectrum, [FIRST]).unwrap();
     session.doubt(0.75);
     session.answer(TestId::new(1), Outcome::Failed).unwrap();
-    let expected = [(1.0, 0.0), (1.25, 0.75), (0.25, 0.75)].map(|(ef, ep)| ef / f64::sqrt(1.25 * (ef + ep)));
+    let expected =
+        [(1.0, 0.0), (1.25, 0.75), (0.25, 0.75)].map(|(ef, ep)| ef / f64::sqrt(1.25 * (ef + ep)));
     for (score, expected) in session.scores(Formula::OCHIAI).iter().zip(expected) {
         assert!((score - expected).abs() < 1e-12, "{score} for {expected}");
     }

@@ -26,8 +26,20 @@ public final class Agent {
             }
         }
         ClassLoader platform = ClassLoader.getSystemClassLoader().getParent();
-        Class.forName("testsift.agent.Startup", true, new URLClassLoader(libraries.toArray(new URL[0]), platform))
+        ClassLoader loader = new URLClassLoader(libraries.toArray(new URL[0]), platform);
+        for (URL library : libraries) {
+            loadOwnClasses(new File(library.toURI()), loader);
+        }
+        Class.forName("testsift.agent.Startup", true, loader)
             .getMethod("start", List.class, Instrumentation.class)
             .invoke(null, plan, instrumentation);
+    }
+
+    /** An agent that comes later, as EvoSuite's does, would rewrite those that are not loaded yet. */
+    private static void loadOwnClasses(File library, ClassLoader loader) throws ClassNotFoundException {
+        String[] files = new File(library, "testsift/agent").list((folder, name) -> name.endsWith(".class"));
+        for (String file : files == null ? new String[0] : files) {
+            loader.loadClass("testsift.agent." + file.substring(0, file.lastIndexOf('.')));
+        }
     }
 }
