@@ -39,7 +39,7 @@ impl Child {
         let start = Instant::now();
         let mut pause = SHORTEST_PAUSE;
         while self.ending()?.is_none() && start.elapsed() < patience {
-            self.rest(&mut pause);
+            self.rest_at_most(patience.saturating_sub(start.elapsed()), &mut pause);
         }
         Ok(self.end.map(|(ending, _)| ending))
     }
@@ -148,10 +148,14 @@ impl Child {
 
     /// Open pipes wake us when the child ends. Without them, look often at first, then seldom.
     fn rest(&mut self, pause: &mut Duration) {
+        self.rest_at_most(LONGEST_PAUSE, pause);
+    }
+
+    fn rest_at_most(&mut self, limit: Duration, pause: &mut Duration) {
         if self.output.is_open() {
-            self.output.receive(LONGEST_PAUSE);
+            self.output.receive(limit.min(LONGEST_PAUSE));
         } else {
-            thread::sleep(*pause);
+            thread::sleep(limit.min(*pause));
             *pause = (*pause * 2).min(LONGEST_PAUSE);
         }
     }

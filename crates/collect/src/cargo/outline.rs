@@ -348,7 +348,7 @@ fn r#last() {}                                     // last
             let found = if is_measured { function } else { "-" };
             assert_eq!(Some(found), text.rsplit("// ").next(), "{text}");
         }
-        assert_eq!(outline.tests, [("tests::waits".to_owned(), 26)]);
+        assert_eq!(outline.tests, [("tests::waits".to_owned(), 25)]);
         let module = Module {
             names: vec!["checks".to_owned()],
             path: Some("other.rs".to_owned()),

@@ -68,7 +68,12 @@ impl<'a> Suite<'a> {
             .arg("--list")
             .args(&arguments)
             .output_limit(usize::MAX)
-            .time_limit(session.options().time_limit)
+            .time_limit(
+                session
+                    .options()
+                    .time_limit
+                    .saturating_mul(WHOLE_PROGRAM_ALLOWANCE),
+            )
             .run()?;
         let list = listing.stdout_text();
         let mut tests: Vec<String> = libtest::listed(&list).map(String::from).collect();

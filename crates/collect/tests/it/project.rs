@@ -102,3 +102,29 @@ pub(crate) fn covered(spectrum: &Spectrum, name: &str) -> Vec<String> {
         .map(|element| spectrum.element(element).to_string())
         .collect()
 }
+
+/// Each test's name, whether it failed, and its lines, in the order of the names.
+pub(crate) fn rows(spectrum: &Spectrum) -> Vec<(String, bool, Vec<String>)> {
+    let row = |test: &Test| {
+        (
+            test.name.clone(),
+            test.failed(),
+            covered(spectrum, &test.name),
+        )
+    };
+    let mut rows: Vec<_> = spectrum.tests().iter().map(row).collect();
+    rows.sort();
+    rows
+}
+
+/// The `file:line` of each frame of a failure.
+pub(crate) fn frames(test: &Test) -> Vec<String> {
+    let frames = test.frames.iter();
+    frames
+        .map(|frame| format!("{}:{}", frame.file, frame.line))
+        .collect()
+}
+
+pub(crate) fn words(text: &str) -> Vec<String> {
+    text.split_whitespace().map(String::from).collect()
+}

@@ -113,3 +113,19 @@ fn last_lines_counts_from_the_end() {
     assert_eq!(last_lines("a", 2), "a");
     assert_eq!(last_lines("a", 0), "");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_child_in_lockstep_stays_one_write_ahead() {
+    let folder = tempfile::tempdir().unwrap();
+    let command = shell("printf a; printf b; printf c; touch done").current_dir(&folder);
+    let (mut child, mut writes) = command.spawn_in_lockstep().unwrap().unwrap();
+    let patience = Duration::from_secs(60);
+    assert_eq!(writes.next_within(patience).unwrap(), b"a");
+    assert_eq!(child.wait_for(Duration::from_millis(200)).unwrap(), None);
+    assert!(!folder.path().join("done").exists());
+    assert_eq!(writes.next_within(patience).unwrap(), b"b");
+    assert!(child.wait().unwrap().success());
+    assert_eq!(writes.next_within(patience).unwrap(), b"c");
+    assert_eq!(writes.next_within(patience), None);
+}

@@ -1,0 +1,283 @@
+//! The real cargo, on projects without dependencies.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use testsift_collect::{Error, Options};
+use testsift_core::Outcome::{Failed, Passed, Skipped};
+use testsift_core::{Silent, Spectrum};
+
+use crate::project::{Project, collect, covered, frames, names, rows, test, words};
+
+const MANIFEST: &str =
+    "[package]\nname = 'app'\nversion = '0.1.0'\nedition = '2021'\n[workspace]\n";
+
+fn library(source: &str) -> Project {
+    Project::new(&[("Cargo.toml", MANIFEST), ("src/lib.rs", source)])
+}
+
+fn run(options: &Options) -> Spectrum {
+    collect(options).spectrum
+}
+
+#[test]
+fn every_way_of_dividing_the_tests_gives_the_same_rows() {
+    let project = Project::copy_of("examples/rust-calendar");
+    let whole = run(&project.options());
+    assert_eq!((whole.failing().count(), whole.passing().count()), (2, 9));
+    assert_eq!(
+        covered(
+            &whole,
+            "calendar month::tests::every_fourth_year_is_a_leap_year"
+        ),
+        ["src/month.rs:2", "src/month.rs:3", "src/month.rs:6"]
+    );
+
+    let mut options = project.options();
+    options.jobs = NonZeroUsize::new(3);
+    assert_eq!(rows(&run(&options)), rows(&whole));
+
+    let mut shared = Vec::new();
+    for shard in ["1/2", "2/2"] {
+        options.shard = shard.parse().ok();
+        shared.extend(rows(&run(&options)));
+    }
+    shared.sort();
+    assert_eq!(shared, rows(&whole));
+
+    // An order takes a process for each test.
+    let backwards: Vec<String> = whole
+        .tests()
+        .iter()
+        .rev()
+        .map(|test| test.name.clone())
+        .collect();
+    let mut options = project.options();
+    options.order = Some(backwards.clone());
+    let ordered = run(&options);
+    assert!(ordered.tests().iter().map(|test| &test.name).eq(&backwards));
+    assert_eq!(rows(&ordered), rows(&whole));
+
+    (options.fail_fast, options.coverage) = (true, false);
+    let stopped = run(&options);
+    assert_eq!(stopped.failing().count(), 1);
+    assert!(stopped.tests().last().unwrap().failed());
+    assert_eq!(stopped.element_count(), 0);
+}
+
+const ENDINGS: &str = r#"
+pub fn passes() {}
+pub fn panics() { panic!("out of range") }
+pub fn aborts() { std::process::abort() }
+pub fn exits() { std::process::exit(0) }
+pub fn hangs() { loop { std::thread::park() } }
+pub fn overflows(depth: u64) -> u64 { if depth == 0 { 0 } else { 1 + overflows(depth + 1) } }
+pub fn says_ok() { use std::io::Write; let mut out = std::io::stdout(); out.write_all(b"ok").and(out.flush()).unwrap() }
+pub fn threads() { std::thread::spawn(passes).join().unwrap() }
+
+#[test] fn a_asserts() { assert!(std::panic::catch_unwind(passes).is_err()) }
+#[test] #[should_panic(expected = "range")] fn b_expects_a_panic() { panics() }
+#[test] #[should_panic] fn c_does_not_panic() { passes() }
+#[test] #[ignore = "slow"] fn d_is_ignored() { passes() }
+#[test] fn e_says_ok() { says_ok(); panics() }
+#[test] fn f_threads() { threads() }
+#[test] fn g_returns_an_error() -> Result<(), String> { Err("no luck".into()) }
+#[test] fn h_hangs() { hangs() }
+#[test] fn i_aborts() { aborts() }
+#[test] fn j_exits() { exits() }
+#[test] fn k_overflows() { overflows(1); }
+#[test] fn l_passes() { passes() }
+"#;
+
+#[test]
+#[cfg_attr(
+    not(target_os = "linux"),
+    ignore = "needs Linux, where counters outlast a crash"
+)]
+fn each_test_keeps_its_lines_however_it_ends() {
+    let project = library(ENDINGS);
+    let mut options = project.options();
+    (options.time_limit, options.jobs) = (Duration::from_secs(5), NonZeroUsize::new(1));
+    let collection = collect(&options);
+    let spectrum = &collection.spectrum;
+    for (name, outcome, functions, message) in [
+        ("a_asserts", Failed, "passes", "assertion failed"),
+        ("b_expects_a_panic", Passed, "panics", ""),
+        ("c_does_not_panic", Failed, "passes", "did not panic"),
+        ("d_is_ignored", Skipped, "", ""),
+        ("e_says_ok", Failed, "panics says_ok", "out of range"),
+        ("f_threads", Passed, "passes threads", ""),
+        ("g_returns_an_error", Failed, "", "no luck"),
+        ("h_hangs", Failed, "hangs", "timed out"),
+        ("i_aborts", Failed, "aborts", "SIGABRT"),
+        ("j_exits", Failed, "exits", "exited with code 0"),
+        ("k_overflows", Failed, "overflows", "overflowed its stack"),
+        ("l_passes", Passed, "passes", ""),
+    ] {
+        let name = format!("app {name}");
+        let lines = functions
+            .split_whitespace()
+            .map(|function| project.line_with("src/lib.rs", &format!("pub fn {function}(")));
+        let found = test(spectrum, &name);
+        assert_eq!(found.outcome, outcome, "{found:?}");
+        assert_eq!(
+            covered(spectrum, &name),
+            lines.collect::<Vec<_>>(),
+            "{name}"
+        );
+        assert!(
+            found
+                .failure
+                .as_deref()
+                .unwrap_or_default()
+                .contains(message),
+            "{found:?}"
+        );
+    }
+    assert!(collection.warnings[0].contains("--timeout"));
+
+    // A crash in a shared process, and the user's own filters.
+    options.command = words("--lib -- --skip hangs --include-ignored --nocapture");
+    let filtered = run(&options);
+    assert_eq!(
+        (filtered.failing().count(), filtered.passing().count()),
+        (7, 4)
+    );
+    assert_eq!(
+        covered(&filtered, "app i_aborts"),
+        covered(spectrum, "app i_aborts")
+    );
+}
+
+#[test]
+fn measures_a_workspace_and_the_programs_that_tests_start() {
+    let package = |name: &str, more: &str| {
+        format!("[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '2021'\n{more}")
+    };
+    let project = Project::new(&[
+        (
+            "Cargo.toml",
+            "[workspace]\nmembers = ['base', 'tool']\nresolver = '2'",
+        ),
+        (
+            ".cargo/config.toml",
+            "build.rustflags = ['--cfg=own_flag']\nenv.GREETING = 'hello'",
+        ),
+        ("base/Cargo.toml", &package("base", "")),
+        ("base/build.rs", "fn main() {}"),
+        (
+            "base/src/lib.rs",
+            "pub struct Half;\nimpl Half {\n#[cfg(own_flag)] pub fn of<T: Into<u32>>(n: T) -> u32 {\n\
+             100 / n.into()\n}\n}\n#[cfg(test)] mod checks;",
+        ),
+        (
+            "base/src/checks.rs",
+            "fn two() -> u8 { 2 }\n#[test] fn halves() { crate::Half::of(two()); }",
+        ),
+        (
+            "base/tests/unit.rs",
+            "#[test]\nfn zero() {\nbase::Half::of(0u16);\n}",
+        ),
+        (
+            "tool/Cargo.toml",
+            &package(
+                "tool",
+                "[dependencies]\nbase.path = '../base'\n[[test]]\nname = 'plain'\nharness = false",
+            ),
+        ),
+        ("tool/src/main.rs", "fn main() { base::Half::of(5u32); }"),
+        (
+            "tool/tests/plain.rs",
+            "fn main() { base::Half::of(1u8); std::process::exit(1) }",
+        ),
+        (
+            "tool/tests/unit.rs",
+            r#"#[test] fn starts() { std::process::Command::new(env!("CARGO_BIN_EXE_tool")).status().unwrap(); }
+               #[test] fn sees_what_cargo_gives() {
+                   assert_eq!(std::env::var("GREETING").unwrap(), "hello");
+                   assert!(std::path::Path::new("src/main.rs").exists());
+               }"#,
+        ),
+    ]);
+    let spectrum = run(&project.options());
+    assert_eq!(
+        names(&spectrum, Failed),
+        ["base::unit zero", "tool::plain main"]
+    );
+    assert_eq!(
+        names(&spectrum, Passed),
+        [
+            "base checks::halves",
+            "tool::unit sees_what_cargo_gives",
+            "tool::unit starts"
+        ]
+    );
+    let all = [
+        "base/src/lib.rs:3",
+        "base/src/lib.rs:4",
+        "tool/src/main.rs:1",
+    ];
+    assert_eq!(spectrum.element_count(), all.len());
+    assert_eq!(covered(&spectrum, "tool::unit starts"), all);
+    assert_eq!(covered(&spectrum, "tool::plain main"), all[..2]);
+    let first = spectrum.element_ids().next().unwrap();
+    assert_eq!(spectrum.element(first).function, Some("Half::of"));
+
+    let zero = test(&spectrum, "base::unit zero");
+    assert_eq!(
+        (zero.file.as_deref(), zero.line),
+        (Some("base/tests/unit.rs"), Some(2))
+    );
+    assert_eq!(
+        frames(zero)[..2],
+        ["base/src/lib.rs:4", "base/tests/unit.rs:3"]
+    );
+    let mut files = walkdir::WalkDir::new(&project.root)
+        .into_iter()
+        .filter_entry(|entry| entry.file_name() != ".testsift")
+        .map(|entry| entry.unwrap().file_name().to_string_lossy().into_owned());
+    assert_eq!(
+        files.find(|name| name == "target" || name.ends_with(".profraw")),
+        None
+    );
+
+    let mut options = project.options();
+    options.command = words("cargo test -p base --test unit");
+    options.include = words("base/tests");
+    let with_tests = run(&options);
+    assert_eq!(
+        covered(&with_tests, "base::unit zero"),
+        ["base/tests/unit.rs:2", "base/tests/unit.rs:3"]
+    );
+}
+
+#[test]
+fn each_test_is_credited_with_a_lazy_static_and_a_flaky_one_is_set_aside() {
+    let project = library(
+        r#"pub static TABLE: std::sync::LazyLock<u8> = std::sync::LazyLock::new(|| { 2u8.pow(3) - 1 });
+        #[test] fn first() { assert_eq!(*TABLE, 7) }
+        #[test] fn second() { assert_eq!(*TABLE, 8) }
+        #[test] fn flaky() -> Result<(), ()> { std::fs::create_dir("tried").err().map(drop).ok_or(()) }"#,
+    );
+    let mut options = project.options();
+    (options.reruns, options.jobs) = (2, NonZeroUsize::new(1));
+    let collection = collect(&options);
+    for name in ["app first", "app second"] {
+        assert_eq!(covered(&collection.spectrum, name), ["src/lib.rs:1"]);
+    }
+    assert_eq!(collection.flaky, ["app flaky"]);
+    assert_eq!(names(&collection.spectrum, Failed), ["app second"]);
+}
+
+#[test]
+fn tells_a_build_error_from_a_project_without_tests() {
+    let project = library("pub fn broken() -> u8 { \"text\" }");
+    let error = testsift_collect::collect(&project.options(), &Silent).unwrap_err();
+    assert!(
+        matches!(&error, Error::BuildFailed { output, .. } if output.starts_with("error[E0308]")),
+        "{error}"
+    );
+    project.write("src/lib.rs", "pub fn untested() {}");
+    let error = testsift_collect::collect(&project.options(), &Silent).unwrap_err();
+    assert!(matches!(error, Error::NoTests { .. }), "{error}");
+}
