@@ -1,7 +1,7 @@
 //! Running a project's tests, for the commands that start from a project.
 
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
@@ -44,6 +44,16 @@ pub(crate) struct CollectArgs {
     #[arg(long, value_name = "GLOB", help_heading = HEADING)]
     exclude: Vec<String>,
 
+    /// For any other runner: a command that prints the tests' names. The TEST COMMAND then runs
+    /// {test} and writes its coverage to {coverage}
+    // The full path keeps clap from taking the words for a repeated option.
+    #[arg(long, value_name = "COMMAND", value_parser = parse_words, help_heading = HEADING)]
+    list_tests: Option<std::vec::Vec<String>>,
+
+    /// Where that runner leaves a test's coverage, if it cannot be told
+    #[arg(long, value_name = "PATH", requires = "list_tests", help_heading = HEADING)]
+    coverage_file: Option<PathBuf>,
+
     /// Your test command, or only arguments for it
     #[arg(last = true, value_name = "TEST COMMAND")]
     command: Vec<String>,
@@ -54,6 +64,8 @@ impl CollectArgs {
         let mut options = Options::new(project);
         options.framework = self.framework.clone();
         options.command = self.command.clone();
+        options.list_command = self.list_tests.clone().unwrap_or_default();
+        options.coverage_file = self.coverage_file.clone();
         options.time_limit = self.timeout.unwrap_or(Options::TIME_LIMIT);
         options.jobs = self.jobs;
         options.shard = self.shard;
@@ -89,6 +101,13 @@ pub(crate) fn with_warnings(
         console.warn(warning);
     }
     Ok(collection)
+}
+
+fn parse_words(text: &str) -> Result<Vec<String>, &'static str> {
+    let words = shlex::split(text).ok_or("a quotation mark is not closed")?;
+    Some(words)
+        .filter(|words| !words.is_empty())
+        .ok_or("give a command")
 }
 
 pub(crate) fn parse_time(text: &str) -> Result<Duration, String> {

@@ -22,8 +22,10 @@ mod mann_whitney;
 mod sample;
 mod studentized_range;
 mod tukey;
+mod van_elteren;
 
 pub use holm::holm;
 pub use mann_whitney::{Effect, MannWhitney};
 pub use sample::{Interval, mean, mean_interval, median, quantile, standard_deviation, variance};
 pub use tukey::{Lettered, TukeyHsd};
+pub use van_elteren::VanElteren;
