@@ -123,7 +123,7 @@ def judge(tracer: Tracer, function: Callable[[Any], Any], case: dict[str, Any]) 
         result = tracer.call(function, case["argument"])
         if result != case["expected"]:
             failure = f"expected {brief.repr(case['expected'])}, got {brief.repr(result)}"
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001
         failure = "".join(traceback.format_exception_only(type(error), error)).strip()
         stack = traceback.walk_tb(error.__traceback__)
         frames = [(frame.f_code.co_filename, line) for frame, line in stack if line]

@@ -4,7 +4,7 @@ import os
 import sys
 
 # Tests may start any Python, so this file keeps to what the oldest can parse.
-if sys.version_info >= (3, 9) and os.path.exists(os.environ.get("TESTSIFT_MARKS", "")):  # noqa: UP036
+if sys.version_info >= (3, 9) and os.path.exists(os.environ.get("TESTSIFT_MARKS", "")):
     import testsift_lines
 
     if testsift_lines.SUPPORTED:

@@ -157,7 +157,7 @@ def start(request: dict[str, Any]) -> list[object]:
     if isinstance(tracer, testsift_lines.Prober):
         prepare = tracer.prepare
         # pytest compiles the modules whose assertions it rewrites by itself.
-        vars(rewrite)["exec"] = lambda code, names: exec(prepare(code), names)
+        vars(rewrite)["exec"] = lambda code, names: exec(prepare(code), names)  # noqa: S102
     reporter = Reporter(request["events"], tracer)
     reporter.send("started")
     return [Selector(request), reporter]
