@@ -171,12 +171,25 @@ impl<'a> Run<'a> {
         }
         lock(&self.idle_profiles[batch.suite]).push(profiles);
         if self.session.options().coverage {
-            suite.add_backtraces(tests, &mut attempts, self.scratch)?;
+            let lacking = (tests.iter().copied().zip(&mut attempts))
+                .filter(|(_, attempt)| self.lacks_backtrace(suite.program, attempt));
+            suite.add_backtraces(lacking.collect(), self.scratch)?;
         }
         let results = tests.iter().zip(attempts);
         Ok(results
             .map(|(test, attempt)| self.result(suite, test, attempt))
             .collect())
+    }
+
+    /// A backtrace can take longer than the whole suite, and a test's own assertion needs none.
+    fn lacks_backtrace(&self, program: &Program, attempt: &Attempt) -> bool {
+        let is_in_test = |(path, line)| {
+            self.frame(program, path, line)
+                .is_some_and(|frame| self.sources.is_test_code(&frame))
+        };
+        attempt.crash.is_none()
+            && !attempt.printed.contains("stack backtrace:")
+            && !libtest::places(&attempt.printed).all(is_in_test)
     }
 
     fn result(&self, suite: &Suite<'_>, name: &str, attempt: Attempt) -> TestRun {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use testsift_core::ElementId;
+use testsift_core::{ElementId, Frame};
 
 use super::compile::{Artifact, Target};
 use super::outline::Outline;
@@ -56,6 +56,12 @@ impl<'a> Sources<'a> {
         tests
             .get(test)
             .or_else(|| tests.get(test.rsplit_once("::")?.0))
+    }
+
+    pub(super) fn is_test_code(&self, frame: &Frame) -> bool {
+        let outline = self.outlines.get(&frame.file).and_then(Option::as_ref);
+        self.only_in_tests.get(&frame.file) == Some(&true)
+            || outline.is_some_and(|outline| outline.is_test(frame.line as usize))
     }
 
     /// The path from the root of a file whose lines belong in the spectrum.

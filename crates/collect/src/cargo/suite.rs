@@ -168,17 +168,9 @@ impl<'a> Suite<'a> {
     /// every test that expects a panic, and change what the programs under test print.
     pub(super) fn add_backtraces(
         &self,
-        tests: &[&str],
-        attempts: &mut [Attempt],
+        lacking: Vec<(&str, &mut Attempt)>,
         scratch: &Path,
     ) -> Result<(), Error> {
-        let lacking: Vec<(&str, &mut Attempt)> = (tests.iter().copied().zip(attempts))
-            .filter(|(_, attempt)| {
-                attempt.crash.is_none()
-                    && attempt.printed.contains(" panicked at ")
-                    && !attempt.printed.contains("stack backtrace:")
-            })
-            .collect();
         if lacking.is_empty() || self.harness != Harness::Libtest {
             return Ok(());
         }

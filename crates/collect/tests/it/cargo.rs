@@ -199,7 +199,9 @@ fn measures_a_workspace_and_the_programs_that_tests_start() {
                }"#,
         ),
     ]);
-    let spectrum = run(&project.options());
+    let mut options = project.options();
+    options.environment = vec![("RUST_BACKTRACE".into(), "0".into())];
+    let spectrum = run(&options);
     assert_eq!(
         names(&spectrum, Failed),
         ["base::unit zero", "tool::plain main"]
@@ -241,7 +243,6 @@ fn measures_a_workspace_and_the_programs_that_tests_start() {
         None
     );
 
-    let mut options = project.options();
     options.command = words("cargo test -p base --test unit");
     options.include = words("base/tests");
     let with_tests = run(&options);
