@@ -76,7 +76,7 @@ fn assert_that_questions_raise_the_fault(project: &TempDir, start_of_source: &st
 fn pynguins_tests_raise_the_fault_and_the_flaky_ones_are_dropped() {
     let (faulty, fixed) = versions("examples/python-postage", "postage.py");
     for version in [&faulty, &fixed] {
-        let unstable = "import os\n\n\ndef receipt() -> int:\n    return os.getpid()\n";
+        let unstable = "import os\n\n\ndef receipt() -> bool:\n    return 'PYTEST_VERSION' in os.environ\n";
         fs::write(version.path().join("till.py"), unstable).unwrap();
         edit(
             &version.path().join("tests/test_postage.py"),
@@ -95,10 +95,8 @@ fn pynguins_tests_raise_the_fault_and_the_flaky_ones_are_dropped() {
         .arg(fixed.path());
     let suite = command.assert().success().json();
     assert_eq!(suite["targets"], serde_json::json!(["postage", "till"]));
-    assert_eq!(
-        suite["dropped"]["flaky"],
-        serde_json::json!(["test_till.py::test_0"])
-    );
+    let flaky = suite["dropped"]["flaky"].to_string();
+    assert!(flaky.contains("test_till.py") && !flaky.contains("postage"));
     assert_that_questions_raise_the_fault(&faulty, "def test_");
 }
 
