@@ -9,6 +9,7 @@ use std::time::Duration;
 use tempfile::TempDir;
 use testsift_collect::jvm::{ClasspathTests, Jdk, Maven, join_classpath};
 use testsift_collect::{Collection, Options};
+use testsift_core::Outcome::{Failed, Passed, Skipped};
 use testsift_core::{Frame, Outcome, Silent, Spectrum, Test};
 use testsift_coverage::{ReadOptions, merge, read_outcomes, read_spectrum};
 
@@ -56,6 +57,17 @@ fn rows(spectrum: &Spectrum) -> BTreeMap<&str, (Outcome, Vec<u32>)> {
         (&*test.name, (test.outcome, lines.collect()))
     };
     spectrum.test_ids().map(row).collect()
+}
+
+/// A test of the package `hard`, its outcome, and its lines of [`SUBJECT`].
+type ExpectedRow<'a> = (&'a str, Outcome, &'a [u32]);
+
+fn assert_rows(spectrum: &Spectrum, expected: &[ExpectedRow<'_>]) {
+    let rows = rows(spectrum);
+    for &(name, outcome, lines) in expected {
+        let row = rows.get(&*format!("hard.{name}"));
+        assert_eq!(row, Some(&(outcome, lines.to_vec())), "{name} in {rows:?}");
+    }
 }
 
 /// All but what the build and testsift may write.
@@ -132,7 +144,7 @@ fn maven_runs_the_same_tests_as_without_us_and_exceptions_lose_no_line() {
     assert!(!warnings.contains("warning"), "{warnings}");
 
     let report = read_outcomes(&reports).unwrap();
-    for outcome in [Outcome::Passed, Outcome::Failed, Outcome::Skipped] {
+    for outcome in [Passed, Failed, Skipped] {
         let ours = spectrum
             .tests()
             .iter()
@@ -140,26 +152,19 @@ fn maven_runs_the_same_tests_as_without_us_and_exceptions_lose_no_line() {
         assert_eq!(ours.count(), report.count(outcome), "{outcome:?}");
     }
 
-    let rows = rows(&spectrum);
-    for (name, outcome, lines) in [
-        // Line 4 is the static initialiser, and 24 is the class's set-up.
-        ("ThreeTest#testThrows", Outcome::Failed, &[4, 7, 8][..]),
-        (
-            "FourTest#expectsAnException",
-            Outcome::Passed,
-            &[4, 7, 8, 24, 25],
-        ),
-        ("FourTest#fails", Outcome::Failed, &[4, 17, 18, 20, 24, 25]),
-        ("FourTest#assumes", Outcome::Skipped, &[]),
-        ("FourCasesTest#looksUp[1]", Outcome::Failed, &[4, 13]),
-        ("FiveTest#seesItsArgLine", Outcome::Passed, &[]),
-        ("FiveTest#looksUp(int)[2]", Outcome::Failed, &[4, 13]),
-        ("FiveTest$Inner#passes", Outcome::Passed, &[4, 7, 8, 9]),
-        ("BrokenSetUpTest", Outcome::Failed, &[4, 13]),
-    ] {
-        let row = rows.get(&*format!("hard.{name}"));
-        assert_eq!(row, Some(&(outcome, lines.to_vec())), "{name}");
-    }
+    // Line 4 is the static initialiser; 24 and 25 are a class's set-up.
+    let expected: &[ExpectedRow<'_>] = &[
+        ("ThreeTest#testThrows", Failed, &[4, 7, 8]),
+        ("FourTest#expectsAnException", Passed, &[4, 7, 8, 24, 25]),
+        ("FourTest#fails", Failed, &[4, 17, 18, 20, 24, 25]),
+        ("FourTest#assumes", Skipped, &[]),
+        ("FourCasesTest#looksUp[1]", Failed, &[4, 13]),
+        ("FiveTest#seesItsArgLine", Passed, &[]),
+        ("FiveTest#looksUp(int)[2]", Failed, &[4, 13]),
+        ("FiveTest$Inner#passes", Passed, &[4, 7, 8, 9]),
+        ("BrokenSetUpTest", Failed, &[4, 13]),
+    ];
+    assert_rows(&spectrum, expected);
     let thrower = test(&spectrum, "hard.FiveTest#throwsInALambda");
     let (message, file) = (thrower.failure.as_ref(), thrower.file.as_deref());
     assert!(
@@ -180,14 +185,11 @@ fn maven_goes_on_after_a_test_ends_its_jvm_and_reports_what_does_not_compile() {
     let project = copy_of(HARD_CASES);
     let only = "-Dtest=FiveCrashes#exits+runsAfterwards";
     let (spectrum, _) = collect(project.path(), &["--", only]);
-    let expected = [
-        ("hard.FiveCrashes#exits", (Outcome::Failed, vec![4, 35])),
-        (
-            "hard.FiveCrashes#runsAfterwards",
-            (Outcome::Passed, vec![4, 13]),
-        ),
+    let expected: &[ExpectedRow<'_>] = &[
+        ("FiveCrashes#exits", Failed, &[4, 35]),
+        ("FiveCrashes#runsAfterwards", Passed, &[4, 13]),
     ];
-    assert_eq!(rows(&spectrum), expected.into());
+    assert_rows(&spectrum, expected);
 
     fs::write(project.path().join(SUBJECT), "class {").unwrap();
     let refusal = testsift()
@@ -220,7 +222,8 @@ fn tests_run_on_a_plain_class_path() {
     shards_and_jobs_give_the_spectrum_of_one_run(&tests, options.clone());
     tests_follow_the_given_order(&tests, options.clone());
     reruns_set_flaky_tests_aside(&tests, options.clone());
-    hangs_and_exits_keep_their_lines(&tests, options);
+    exits_keep_their_lines(&tests, &options);
+    hangs_keep_their_lines(&tests, options);
     a_java_command_is_taken_as_typed(&tests, project.path());
 }
 
@@ -273,32 +276,25 @@ fn reruns_set_flaky_tests_aside(tests: &ClasspathTests, mut options: Options) {
     assert!(test(&collection.spectrum, "hard.Flaky#alwaysFails").failed());
 }
 
-fn hangs_and_exits_keep_their_lines(tests: &ClasspathTests, mut options: Options) {
-    options.time_limit = Duration::from_secs(5);
-    let collection = run(tests, &["FourCrashes", "FiveCrashes"], &options);
-    let (spinning, passed) = (vec![4, 28, 29, 30], Outcome::Passed);
-    let expected = [
-        (
-            "hard.FourCrashes#hangs",
-            (Outcome::Failed, spinning.clone()),
-        ),
-        (
-            "hard.FourCrashes#leavesALoopRunning",
-            (Outcome::Failed, spinning),
-        ),
-        (
-            "hard.FourCrashes#runsAfterwards",
-            (passed, vec![4, 17, 19, 20]),
-        ),
-        ("hard.FiveCrashes#exits", (Outcome::Failed, vec![4, 35])),
-        (
-            "hard.FiveCrashes#halts(boolean)[1]",
-            (Outcome::Failed, vec![4, 39]),
-        ),
-        ("hard.FiveCrashes#halts(boolean)[2]", (passed, vec![])),
-        ("hard.FiveCrashes#runsAfterwards", (passed, vec![4, 13])),
+fn exits_keep_their_lines(tests: &ClasspathTests, options: &Options) {
+    let expected: &[ExpectedRow<'_>] = &[
+        ("FiveCrashes#exits", Failed, &[4, 35]),
+        ("FiveCrashes#halts(boolean)[1]", Failed, &[4, 39]),
+        ("FiveCrashes#halts(boolean)[2]", Passed, &[]),
+        ("FiveCrashes#runsAfterwards", Passed, &[4, 13]),
     ];
-    assert_eq!(rows(&collection.spectrum), expected.into());
+    assert_rows(&run(tests, &["FiveCrashes"], options).spectrum, expected);
+}
+
+fn hangs_keep_their_lines(tests: &ClasspathTests, mut options: Options) {
+    options.time_limit = Duration::from_secs(5);
+    let collection = run(tests, &["FourCrashes"], &options);
+    let expected: &[ExpectedRow<'_>] = &[
+        ("FourCrashes#hangs", Failed, &[4, 28, 29, 30]),
+        ("FourCrashes#leavesALoopRunning", Failed, &[4, 28, 29, 30]),
+        ("FourCrashes#runsAfterwards", Passed, &[4, 17, 19, 20]),
+    ];
+    assert_rows(&collection.spectrum, expected);
     let hanging = test(&collection.spectrum, "hard.FourCrashes#hangs");
     assert_eq!(hanging.frames[0].file, SUBJECT);
     assert!(collection.warnings.concat().contains("raise --timeout"));
@@ -311,10 +307,7 @@ fn a_java_command_is_taken_as_typed(tests: &ClasspathTests, project: &Path) {
         project,
         &["--", "java", "-cp", &classpath, runner, "hard.ThreeTest"],
     );
-    assert_eq!(
-        rows(&spectrum)["hard.ThreeTest#testThrows"],
-        (Outcome::Failed, vec![4, 7, 8])
-    );
+    assert_rows(&spectrum, &[("ThreeTest#testThrows", Failed, &[4, 7, 8])]);
     assert_eq!(spectrum.files().collect::<BTreeSet<_>>(), [SUBJECT].into());
 }
 
