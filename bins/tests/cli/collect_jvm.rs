@@ -221,6 +221,7 @@ fn tests_run_on_a_plain_class_path() {
     let options = Options::new(project.path());
     shards_and_jobs_give_the_spectrum_of_one_run(&tests, options.clone());
     tests_follow_the_given_order(&tests, options.clone());
+    a_run_can_stop_at_its_first_failure(&tests, options.clone());
     reruns_set_flaky_tests_aside(&tests, options.clone());
     exits_keep_their_lines(&tests, &options);
     hangs_keep_their_lines(&tests, options);
@@ -267,6 +268,18 @@ fn tests_follow_the_given_order(tests: &ClasspathTests, mut options: Options) {
         assert_eq!(names(&run(tests, &ALL_VERSIONS, &options).spectrum), order);
         parts.iter_mut().for_each(|part| part.reverse());
     }
+}
+
+fn a_run_can_stop_at_its_first_failure(tests: &ClasspathTests, mut options: Options) {
+    let order = [
+        "hard.ThreeTest#testPasses",
+        "hard.FourCrashes#hangs",
+        "hard.ThreeTest#testThrows",
+    ];
+    options.order = Some(order.map(String::from).to_vec());
+    (options.only, options.fail_fast) = (options.order.clone(), true);
+    let collection = run(tests, &["FourCrashes", "ThreeTest"], &options);
+    assert_eq!(names(&collection.spectrum), [order[0], order[2]]);
 }
 
 fn reruns_set_flaky_tests_aside(tests: &ClasspathTests, mut options: Options) {

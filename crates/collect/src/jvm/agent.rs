@@ -1,23 +1,19 @@
 //! Runs a test runner with our agent in its JVMs, and starts it again when a test ends a JVM.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::fmt::{Display, Write as _};
 use std::fs;
 use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
-use testsift_process::{Child, Command, Finished};
+use testsift_process::{Command, Finished};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::journal::Journal;
-use super::results::{Context, JvmResults, Key};
-use super::sources::SourceFiles;
+use super::Jdk;
+use super::results::{JvmResults, Key};
 use super::toolkit::{self, AGENT, files_in, work_folder};
-use super::{JavaModule, Jdk};
+use super::watch::watch;
 use crate::Error;
 use crate::session::Session;
 
@@ -29,9 +25,6 @@ pub(super) const LIBRARIES: [&str; 3] = [
 ];
 const MANIFEST: &str =
     "Manifest-Version: 1.0\nPremain-Class: testsift.boot.Agent\nCan-Retransform-Classes: true\n";
-const POLL: Duration = Duration::from_millis(50);
-/// How long past the time limit we leave the agent to end a hanging test by itself.
-const PATIENCE: Duration = Duration::from_secs(30);
 const MAX_RESTARTS: usize = 200;
 const NO_TESTNG: &str = "the project has TestNG tests, and testsift records only JUnit's";
 
@@ -57,11 +50,11 @@ pub(super) struct Ending {
     pub(super) ran_tests: bool,
 }
 
-struct Jvm {
-    /// Dropped once it is closed: some projects start a JVM per class.
-    journal: Option<Journal>,
-    results: JvmResults,
-    last_heard: Instant,
+impl Ending {
+    const AFTER_TESTS: Self = Self {
+        failure: None,
+        ran_tests: true,
+    };
 }
 
 impl<'a> Agent<'a> {
@@ -112,7 +105,6 @@ impl<'a> Agent<'a> {
     pub(super) fn run(&self, commands: &[Command]) -> Result<Ending, Error> {
         let log = self.session.write("output.log", "")?;
         let mut done = FxHashSet::default();
-        let mut sources = SourceFiles::default();
         self.session.progress().begin("Running tests", None);
         for _ in 0..=MAX_RESTARTS {
             let journals = self.session.fresh_folder("journals")?;
@@ -127,7 +119,11 @@ impl<'a> Agent<'a> {
                     .spawn()
             };
             let children = commands.iter().map(start).collect::<Result<_, _>>()?;
-            let (jvms, failure) = self.watch(children, &journals, &mut sources, &done)?;
+            let (jvms, failure) = watch(self.session, children, &journals, &self.modules, &done)?;
+            self.warn_if_out_of_order(&jvms);
+            if self.session.has_seen_enough() {
+                return Ok(Ending::AFTER_TESTS);
+            }
             let known = done.len();
             for jvm in &jvms {
                 // The test ended a JVM before, so its runner cannot leave out single tests.
@@ -162,87 +158,21 @@ impl<'a> Agent<'a> {
         }
         self.session
             .warn("some tests did not run, because others keep ending the JVM");
-        Ok(Ending {
-            failure: None,
-            ran_tests: true,
-        })
+        Ok(Ending::AFTER_TESTS)
     }
 
-    /// Reads the journals as they grow, until the children have ended.
-    fn watch(
-        &self,
-        mut children: Vec<Child>,
-        folder: &Path,
-        sources: &mut SourceFiles,
-        done: &FxHashSet<Key>,
-    ) -> Result<(Vec<JvmResults>, Option<Finished>), Error> {
-        let session = self.session;
-        let limit = session.options().time_limit.saturating_add(PATIENCE);
-        let is_stuck = |jvm: &Jvm| jvm.results.is_busy() && jvm.last_heard.elapsed() > limit;
-        let mut jvms = BTreeMap::<_, Jvm>::new();
-        let mut failure = None;
-        while !children.is_empty() {
-            let mut stuck = false;
-            for jvm in jvms.values_mut().filter(|jvm| is_stuck(jvm)) {
-                (jvm.results.timed_out, stuck) = (true, true);
-            }
-            for mut child in std::mem::take(&mut children) {
-                if stuck || child.wait_for(POLL)?.is_some() {
-                    let finished = if stuck { child.stop() } else { child.wait() }?;
-                    failure = failure.or((!finished.success()).then_some(finished));
-                } else {
-                    children.push(child);
-                }
-            }
-            self.open_new_journals(folder, &mut jvms, sources)?;
-            let context = Context {
-                session,
-                sources,
-                done,
-            };
-            for (path, jvm) in &mut jvms {
-                let Some(journal) = &mut jvm.journal else {
-                    continue;
-                };
-                let hear = |entry: super::journal::Entry<'_>| {
-                    jvm.results.hear(entry, &context);
-                    jvm.last_heard = Instant::now();
-                };
-                journal.read(hear).map_err(Error::io(path))?;
-                jvm.journal.take_if(|_| jvm.results.closed);
-            }
+    fn warn_if_out_of_order(&self, jvms: &[JvmResults]) {
+        let keys = jvms.iter().flat_map(|jvm| &jvm.finished);
+        let selection = self.session.selection();
+        let places = keys
+            .filter_map(|key| key.rsplit('\t').next())
+            .filter(|name| selection.contains(name))
+            .map(|name| selection.place(name));
+        if !places.filter(|&place| place > 0).is_sorted() {
+            self.session.warn(
+                "JUnit runs each class in one piece, so the order was followed as far as that allows",
+            );
         }
-        let mut results: Vec<_> = jvms.into_values().map(|jvm| jvm.results).collect();
-        let context = Context {
-            session,
-            sources,
-            done,
-        };
-        results.iter_mut().for_each(|jvm| jvm.end(&context));
-        fs::remove_dir_all(folder).map_err(Error::io(folder))?;
-        Ok((results, failure))
-    }
-
-    fn open_new_journals(
-        &self,
-        folder: &Path,
-        jvms: &mut BTreeMap<PathBuf, Jvm>,
-        sources: &mut SourceFiles,
-    ) -> Result<(), Error> {
-        for path in files_in(folder, "journal")? {
-            if let Entry::Vacant(slot) = jvms.entry(path) {
-                JavaModule::read_all(&self.modules)?
-                    .iter()
-                    .for_each(|module| sources.add(module));
-                let journal = Journal::open(slot.key()).map_err(Error::io(slot.key()))?;
-                slot.insert(Jvm {
-                    journal: Some(journal),
-                    results: JvmResults::default(),
-                    last_heard: Instant::now(),
-                });
-            }
-        }
-        Ok(())
     }
 
     /// The agent's settings; `Startup.java` and `Selection.java` read them.

@@ -31,6 +31,7 @@ mod results;
 mod sources;
 mod surefire;
 mod toolkit;
+mod watch;
 
 pub use classpath::ClasspathTests;
 pub use defects4j::Defects4j;

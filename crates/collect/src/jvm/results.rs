@@ -18,7 +18,7 @@ pub(super) type Key = String;
 /// What all JVMs of one start of the runner share.
 pub(super) struct Context<'a> {
     pub(super) session: &'a Session<'a>,
-    pub(super) sources: &'a SourceFiles,
+    pub(super) sources: SourceFiles,
     /// Tests that an earlier start ran.
     pub(super) done: &'a FxHashSet<Key>,
 }
@@ -173,6 +173,9 @@ impl JvmResults {
 
     fn add_result(&mut self, verdict: Verdict<'_>, context: &Context<'_>) {
         let session = context.session;
+        if session.has_seen_enough() {
+            return;
+        }
         let position = self.running.iter().position(|name| *name == verdict.name);
         let started = position.map(|index| self.running.remove(index)).is_some();
         let mut covered = self.lines(&verdict.hits);

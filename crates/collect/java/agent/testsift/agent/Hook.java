@@ -26,7 +26,9 @@ enum Hook {
     PLATFORM_TREE("org/junit/platform/engine/support/hierarchical/HierarchicalTestEngine", "execute", Moment.ENTRY),
     PLATFORM_VINTAGE_TREE("org/junit/vintage/engine/VintageTestEngine", "execute", Moment.ENTRY),
     PLATFORM_EXECUTOR("org/junit/jupiter/engine/JupiterTestEngine", "createExecutorService", Moment.RESULT),
-    PLATFORM_SKIPS("org/junit/platform/engine/support/hierarchical/NodeTestTask", "checkWhetherSkipped", Moment.RESULT),
+    PLATFORM_SKIPS("org/junit/jupiter/engine/descriptor/JupiterTestDescriptor", "shouldBeSkipped", Moment.RESULT),
+    PLATFORM_SKIPS_DYNAMIC(
+        "org/junit/jupiter/engine/descriptor/DynamicNodeTestDescriptor", "shouldBeSkipped", Moment.RESULT),
     PLATFORM_STARTED("org/junit/platform/launcher/core/ExecutionListenerAdapter", "executionStarted", Moment.ENTRY),
     PLATFORM_SKIPPED("org/junit/platform/launcher/core/ExecutionListenerAdapter", "executionSkipped", Moment.ENTRY),
     PLATFORM_ENDED("org/junit/platform/launcher/core/ExecutionListenerAdapter", "executionFinished", Moment.ENTRY),

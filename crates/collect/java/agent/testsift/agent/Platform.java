@@ -13,7 +13,6 @@ final class Platform {
     private static final String NODE = "org.junit.platform.engine.TestDescriptor";
     private static final String RESULT = "org.junit.platform.engine.TestExecutionResult";
     private static final String CLASS_SOURCE = "org.junit.platform.engine.support.descriptor.ClassSource";
-    private static final String TASK = "org.junit.platform.engine.support.hierarchical.NodeTestTask";
     private static final String SKIP_RESULT = "org.junit.platform.engine.support.hierarchical.Node$SkipResult";
     private static final String SAME_THREAD =
         "org.junit.platform.engine.support.hierarchical.SameThreadHierarchicalTestExecutorService";
@@ -31,7 +30,7 @@ final class Platform {
             // A JVM has one set of probes, so it runs one test at a time.
             return recorder.isInTest() ? first : Reflection.create(first.getClass().getClassLoader(), SAME_THREAD);
         }
-        if (hook == Hook.PLATFORM_SKIPS) {
+        if (hook == Hook.PLATFORM_SKIPS || hook == Hook.PLATFORM_SKIPS_DYNAMIC) {
             return recorder.mayArrange() ? skipIfUnwanted(self, first) : first;
         }
         if (hook == Hook.PLATFORM_TREE || hook == Hook.PLATFORM_VINTAGE_TREE) {
@@ -79,8 +78,7 @@ final class Platform {
     }
 
     /** The cases of a parameterised test are in no tree before they run. */
-    private Object skipIfUnwanted(Object task, Object verdict) {
-        Object node = Reflection.field(task, TASK, "testDescriptor");
+    private Object skipIfUnwanted(Object node, Object verdict) {
         boolean wanted = isTest(node) ? selection.wants(name(node)) : !selection.skips(name(node));
         return wanted ? verdict : call(verdict, SKIP_RESULT, "skip", "not selected");
     }
