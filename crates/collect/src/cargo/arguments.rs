@@ -59,8 +59,9 @@ impl CargoTest {
             ));
         }
         let mut options = options.to_vec();
-        take_option(&mut options, "--target-dir");
-        take_option(&mut options, "--message-format");
+        for ours in ["--target-dir", "--message-format", "--color"] {
+            take_option(&mut options, ours);
+        }
         // Without a choice of targets, cargo would run the doctests too.
         if !options
             .iter()

@@ -90,7 +90,13 @@ impl<'a> Sources<'a> {
     fn outline(&mut self, file: &str) -> Option<&Outline> {
         let read = || {
             let bytes = fs::read(self.session.root().join(file)).ok()?;
-            Outline::of(&String::from_utf8_lossy(&bytes))
+            let outline = Outline::of(&String::from_utf8_lossy(&bytes));
+            if outline.is_none() {
+                self.session.warn(format!(
+                    "{file} could not be read as Rust, and is not measured"
+                ));
+            }
+            outline
         };
         self.outlines
             .entry(file.to_owned())

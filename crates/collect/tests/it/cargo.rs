@@ -23,6 +23,8 @@ fn run(options: &Options) -> Spectrum {
 #[test]
 fn every_way_of_dividing_the_tests_gives_the_same_rows() {
     let project = Project::copy_of("examples/rust-calendar");
+    // Templates and unpacked crates carry this, like the packages that cargo downloads.
+    project.write(".cargo-ok", "");
     let whole = run(&project.options());
     assert_eq!((whole.failing().count(), whole.passing().count()), (2, 9));
     assert_eq!(

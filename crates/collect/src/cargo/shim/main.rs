@@ -27,11 +27,11 @@ fn main() -> std::io::Result<()> {
     let folder = |name| PathBuf::from(env::var_os(name)?).canonicalize().ok();
     let inside = || {
         let package = folder("CARGO_MANIFEST_DIR")?;
-        // Vendored and downloaded packages carry one of these.
-        let is_foreign = [".cargo-checksum.json", ".cargo-ok"]
-            .iter()
-            .any(|sign| package.join(sign).exists());
-        Some(package.starts_with(folder("TESTSIFT_PROJECT")?) && !is_foreign)
+        let project = folder("TESTSIFT_PROJECT")?;
+        // Dependencies can lie inside the project: vendored, or in a cargo home that CI caches.
+        let is_foreign = package.join(".cargo-checksum.json").exists()
+            || folder("CARGO_HOME").is_some_and(|home| package.starts_with(home));
+        Some(package == project || (package.starts_with(project) && !is_foreign))
     };
     if inside() == Some(true) {
         compiler.args(["-Cinstrument-coverage", "-Cdebuginfo=1", "-Cstrip=none"]);
