@@ -44,7 +44,11 @@ impl Maven {
     }
 
     /// Takes the program, if one is given, and the options that say where jars come from.
-    pub(super) fn as_typed(mut self, program: Option<&String>, arguments: &[String]) -> Self {
+    pub(super) fn following_command(
+        mut self,
+        program: Option<&String>,
+        arguments: &[String],
+    ) -> Self {
         let takes_file =
             |word: &str| matches!(word, "-s" | "--settings" | "-gs" | "--global-settings");
         let stands_alone = |word: &str| {

@@ -34,7 +34,7 @@ impl Framework for MavenTests {
         let words = &session.options().command;
         let (program, arguments) = words.split_at(usize::from(self.owns_command(words)));
         let jdk = agent::jdk_of(session)?;
-        let maven = Maven::new(session.root()).as_typed(program.first(), arguments);
+        let maven = Maven::new(session.root()).following_command(program.first(), arguments);
         session.progress().begin("Preparing JaCoCo", None);
         let libraries = maven.fetch(&LIBRARIES)?;
         let agent = thread::scope(|scope| {
