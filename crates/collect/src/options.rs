@@ -15,6 +15,12 @@ pub struct Options {
     pub framework: Option<String>,
     /// The user's test command (`pytest -k parser`), or only arguments for it (`-k parser`).
     pub command: Vec<String>,
+    /// For a runner that testsift does not know: a command that prints one test's name per line.
+    /// `command` then runs one test, with `{test}` for its name and `{coverage}` for where to
+    /// write its coverage.
+    pub list_command: Vec<String>,
+    /// The file or folder in which such a runner leaves its coverage, if it cannot be told where.
+    pub coverage_file: Option<PathBuf>,
     /// Variables to set for the build and the tests, beside those inherited.
     pub environment: Vec<(String, String)>,
     /// A test that runs for longer is stopped and counts as failed.
@@ -53,6 +59,8 @@ impl Options {
             root: root.into(),
             framework: None,
             command: Vec::new(),
+            list_command: Vec::new(),
+            coverage_file: None,
             environment: Vec::new(),
             time_limit: Self::TIME_LIMIT,
             jobs: None,
