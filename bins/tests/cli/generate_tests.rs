@@ -76,7 +76,8 @@ fn assert_that_questions_raise_the_fault(project: &TempDir, start_of_source: &st
 fn pynguins_tests_raise_the_fault_and_the_flaky_ones_are_dropped() {
     let (faulty, fixed) = versions("examples/python-postage", "postage.py");
     for version in [&faulty, &fixed] {
-        let unstable = "import os\n\n\ndef receipt() -> bool:\n    return 'PYTEST_VERSION' in os.environ\n";
+        let unstable =
+            "import os\n\n\ndef receipt() -> bool:\n    return 'PYTEST_VERSION' in os.environ\n";
         fs::write(version.path().join("till.py"), unstable).unwrap();
         edit(
             &version.path().join("tests/test_postage.py"),

@@ -8,6 +8,7 @@ mod collect_languages;
 mod coverage;
 mod generate_tests;
 mod localize;
+mod manual;
 mod mutation;
 mod mutation_run;
 mod outputs;

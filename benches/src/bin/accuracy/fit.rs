@@ -18,7 +18,7 @@ pub(crate) const WEIGHTS: [Weight; 6] = [
     ("name", |sift| &mut sift.name),
     ("complexity", |sift| &mut sift.complexity),
     ("wording", |sift| &mut sift.wording),
-    ("definition", |sift| &mut sift.definition),
+    ("class_header", |sift| &mut sift.class_header),
     ("size", |sift| &mut sift.size),
 ];
 /// Ochiai, then the weights.

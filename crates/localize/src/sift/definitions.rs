@@ -178,6 +178,7 @@ impl<'a> Definitions<'a> {
                 depth: None,
                 borrowed: Some(Borrowed {
                     name: own.join(", "),
+                    opens_class: defined.definition.opens_class,
                     users: tests,
                 }),
             };

@@ -43,6 +43,7 @@ pub(super) struct Function {
 #[derive(Clone, Debug)]
 pub(super) struct Borrowed {
     pub(super) name: String,
+    pub(super) opens_class: bool,
     /// How many failing and how many passing tests run a use of it, if a failing one does.
     pub(super) users: Option<(u32, u32)>,
 }

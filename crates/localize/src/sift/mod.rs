@@ -32,8 +32,9 @@ pub struct Sift {
     pub name: f64,
     /// The number of its operators, calls and constants.
     pub complexity: f64,
-    /// It is part of a definition, and only borrows its coverage.
-    pub definition: f64,
+    /// It opens a class, and only borrows the coverage of lines that are ranked themselves. This
+    /// weight is negative.
+    pub class_header: f64,
     /// It is part of a definition, and has rare words of a failing test's name or message.
     pub wording: f64,
     /// How many lines of its function the failing tests ran. It counts only for ranking functions.
@@ -48,8 +49,8 @@ impl Default for Sift {
             stack: 2.4,
             name: 1.6,
             complexity: 0.8,
-            definition: -0.2,
-            wording: 3.0,
+            class_header: -2.2,
+            wording: 2.2,
             size: 0.4,
             change: 2.0,
         }

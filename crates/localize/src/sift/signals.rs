@@ -76,14 +76,18 @@ impl Signals {
         };
         let score = |line: &Line| {
             let function = &self.lines.functions[line.function];
+            let is_header = function
+                .borrowed
+                .as_ref()
+                .is_some_and(|from| from.opens_class);
             let complexity = f64::from(1 + line.operations) / f64::from(1 + Line::USUAL_OPERATIONS);
             let evidence = weights.stack
                 * (nearness(function.depth) + nearness(line.depth)).ln_1p()
                 + weights.name * function.resemblance.strength()
                 + weights.complexity * complexity.ln()
                 + weights.wording * line.wording.ln_1p()
-                + if function.borrowed.is_some() {
-                    weights.definition * LN_2
+                + if is_header {
+                    weights.class_header * LN_2
                 } else {
                     0.0
                 }

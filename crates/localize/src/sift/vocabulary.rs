@@ -9,8 +9,6 @@ use super::words::{split, stem, stems};
 
 /// The start of a failure is its message; a trace or a dump follows.
 const MESSAGE_LENGTH: usize = 300;
-/// A message has more words than a test's name, and most of them by accident.
-const MESSAGE_WORTH: f64 = 0.3;
 
 /// The words of the failing tests' names and messages, each with how telling it is.
 #[derive(Default)]
@@ -42,7 +40,7 @@ impl Vocabulary {
         let messages = failing().filter_map(|test| test.failure.as_deref());
         for word in stems(messages.map(|text| &text[..text.floor_char_boundary(MESSAGE_LENGTH)])) {
             let rarity = lines.rarity(&word);
-            *worth.entry(word).or_default() += MESSAGE_WORTH * rarity;
+            *worth.entry(word).or_default() += rarity;
         }
         Self(worth)
     }
