@@ -126,12 +126,7 @@ impl<'a> Judgement<'a> {
                 Effect::of(pair.a12).to_string(),
                 p_value(pair.p),
                 p_value(pair.p_holm),
-                if pair.p_holm <= Verdict::SIGNIFICANCE {
-                    "yes"
-                } else {
-                    "no"
-                }
-                .to_owned(),
+                if pair.is_significant() { "yes" } else { "no" }.to_owned(),
             ]);
         }
         table

@@ -6,6 +6,7 @@ mod page;
 mod plot;
 mod progress;
 mod run;
+mod status;
 mod table;
 
 use std::path::{Path, PathBuf};

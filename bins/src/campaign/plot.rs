@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use testsift_campaign::{Comparison, Means};
-use testsift_report::plot::{ImageFormat, PlotError};
 use testsift_report::terminal_text;
 
 use super::charts::Chart;
@@ -11,7 +10,7 @@ use super::findings::{Findings, Rows};
 use super::{default_results, page, read_curves};
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
-use crate::output::{Format, OutputArgs, emit, write_file};
+use crate::output::{Format, OutputArgs, emit, write_file, write_plot};
 
 pub(super) const HELP: &str = "Examples:
   testsift campaign plot experiments --html report.html
@@ -85,7 +84,7 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
         args.write_files(comparison, console)?;
     }
     if let Some(file) = &args.html {
-        let html = page::html(&findings).map_err(undrawable)?;
+        let html = page::html(&findings).map_err(|error| Failure::new(Exit::BadInput, error))?;
         write_file(file, |output| output.write_all(html.as_bytes()))?;
         console.note(format_args!("wrote {}", file.display()));
     }
@@ -151,12 +150,10 @@ impl Args {
             (_, true) => Chart::Means,
             _ => Chart::Boxes,
         };
-        let (format, extension) = match self.image {
-            Image::Png => (ImageFormat::Png, "png"),
-            Image::Svg => (ImageFormat::Svg, "svg"),
+        let extension = match self.image {
+            Image::Png => "png",
+            Image::Svg => "svg",
         };
-        let picture = chart.of(comparison).render(format).map_err(undrawable)?;
-
         let folder = self.out_dir.join(if self.small_tests {
             "smalltestData"
         } else {
@@ -169,7 +166,7 @@ impl Args {
         write_file(&csv, |output| {
             output.write_all(Means::new(comparison).to_csv().as_bytes())
         })?;
-        write_file(&plot, |output| output.write_all(&picture))?;
+        write_plot(&plot, &chart.of(comparison))?;
         console.note(format_args!(
             "wrote {} and {}",
             csv.display(),
@@ -199,8 +196,4 @@ fn warn_of_gaps(comparison: &Comparison, console: &Console) {
             partial.join(", ")
         ));
     }
-}
-
-fn undrawable(error: PlotError) -> Failure {
-    Failure::new(Exit::BadInput, error)
 }

@@ -1,6 +1,5 @@
 //! A campaign's file and the command line's choices, resolved and checked.
 
-use std::fs;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
@@ -9,6 +8,7 @@ use testsift_process::Command;
 
 use crate::condition::Condition;
 use crate::config::{Config, Experiment};
+use crate::lock::Lock;
 use crate::subject::Subject;
 use crate::{Cell, Error, Event, Observer, Store, name};
 
@@ -110,6 +110,11 @@ impl Campaign {
                 "the campaign's file names no `setup` commands to run".into(),
             ));
         }
+        let has_commands = !(self.config.setup.is_empty() && self.config.build.is_empty());
+        // Shards that share a folder must not take a half-made subject for a whole one.
+        let _turn = has_commands
+            .then(|| self.store().lock("setup", Lock::exclusive))
+            .transpose()?;
         let lacks_subject = subjects
             .iter()
             .any(|subject| !subject.folder(self).exists());
@@ -132,7 +137,6 @@ impl Campaign {
         observer: Observer<'_>,
     ) -> Result<(), Error> {
         let store = self.store();
-        fs::create_dir_all(store.folder()).map_err(Error::io(store.folder()))?;
         store.forget_builds(&self.config.subjects)?;
         let log = store.folder().join(log);
         let (shell, option) = if cfg!(windows) {

@@ -16,7 +16,6 @@ use crate::{Campaign, Cell, Count, Error, Executor, Measurement, Observer, Recor
 #[derive(Clone, Debug)]
 pub struct Plan<'a> {
     campaign: &'a Campaign,
-    shard: Option<Shard>,
     cells: Vec<Cell>,
 }
 
@@ -68,7 +67,6 @@ impl<'a> Plan<'a> {
     ) -> Result<Self, Error> {
         Ok(Self {
             campaign,
-            shard,
             cells: grid::cells(campaign, shard, observer)?,
         })
     }
@@ -157,7 +155,7 @@ impl<'a> Plan<'a> {
         )?;
         options
             .executor
-            .run(&bench, pending, options.jobs, self.shard, observer)
+            .run(&bench, &self.cells, pending, options.jobs, observer)
     }
 }
 

@@ -137,32 +137,35 @@ impl Store {
     ) -> Result<(), Error> {
         let file = self.series_folder(cell).join(DEFINITION);
         let stored: Option<serde_json::Value> = read_json(&file)?;
-        let mut keys = definition
-            .as_object()
-            .into_iter()
-            .flat_map(|object| object.keys());
-        let conflict = match &stored {
-            Some(stored) => match keys.find(|&key| stored.get(key) != definition.get(key)) {
-                None => return Ok(()),
-                Some(key) => self.has_records(cell).then(|| {
-                    let (was, is) = (&stored[key], &definition[key]);
-                    format!("its earlier trials had {key} = {was}, and now it is {is}")
-                }),
-            },
-            None => (self.data_files(cell).into_iter().find(|file| file.exists())).map(|file| {
-                format!(
-                    "{} does not come from this campaign's trials",
-                    file.display()
-                )
-            }),
-        };
-        match conflict {
-            None => write_json(&file, definition),
-            Some(conflict) => Err(Error::Mismatch(format!(
+        let refuse = |conflict: String| {
+            Err(Error::Mismatch(format!(
                 "cannot add to {} on {}: {conflict}. Use another name or folder, or --overwrite",
                 cell.condition, cell.subject
-            ))),
+            )))
+        };
+        // In this order, since another run may be storing its first record, and then its data file.
+        let data_file = self.data_files(cell).into_iter().find(|file| file.exists());
+        let has_records = self.has_records(cell);
+        if let Some(file) = data_file.filter(|_| !has_records) {
+            return refuse(format!(
+                "{} does not come from this campaign's trials",
+                file.display()
+            ));
         }
+        if let Some(stored) = stored {
+            let mut entries = definition.as_object().into_iter().flatten();
+            match entries.find(|&(key, value)| stored[key] != *value) {
+                None => return Ok(()),
+                Some((key, value)) if has_records => {
+                    return refuse(format!(
+                        "its earlier trials had {key} = {}, and now it is {value}",
+                        stored[key]
+                    ));
+                }
+                Some(_) => {}
+            }
+        }
+        write_json(&file, definition)
     }
 
     /// Removes the trials and the data files of the cell's subject and condition.

@@ -94,3 +94,48 @@ fn evosuite_on_a_maven_project() {
     );
     assert!(record.contains("EvoSuite 1.0.6") && record.contains("JaCoCo"));
 }
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs Maven"]
+fn a_command_on_a_defects4j_checkout_is_measured_on_its_targets_alone() {
+    let (folder, checkout) = (super::scratch(), copy_of("testdata/campaign/parcel-java"));
+    let write = |file: &str, text: &str| fs::write(checkout.path().join(file), text).unwrap();
+    fs::remove_file(checkout.path().join("pom.xml")).unwrap();
+    write(
+        "defects4j.build.properties",
+        "d4j.dir.src.classes=src/main/java\nd4j.dir.src.tests=test\n",
+    );
+    write(
+        "src/main/java/shop/Other.java",
+        "package shop; class Other {}",
+    );
+    fs::create_dir(checkout.path().join("test")).unwrap();
+    write("test/Own.java", "class Own {}");
+    write(
+        "Made.java",
+        "public class Made {\n\
+         @org.junit.Test\npublic void fails() {\nnew shop.Parcel(0);\n}\n\
+         @org.junit.Test\npublic void passes() {\nnew shop.Parcel(1).cents(false);\n}\n\
+         @org.junit.Test\npublic void is_dropped() {\nnew shop.Parcel();\n}\n}\n",
+    );
+    let file = format!(
+        "[[subject]]\nname = 'Shop'\npath = {:?}\ntargets = ['*.Parcel']\n\
+         [[condition]]\nname = 'Copy'\ncommand = ['cp', '{{subject}}/Made.java', '{{output}}']",
+        checkout.path()
+    );
+    fs::write(folder.path().join("campaign.toml"), file).unwrap();
+    campaign(&folder, "run -t 1 --trials 1").success();
+
+    let record = read(
+        &folder,
+        "experiments/trials/Individual/Shop/Copy/1s-1/trial.json",
+    );
+    let record: Value = serde_json::from_str(&record).unwrap();
+    let expected = serde_json::json!({
+        "lines": {"covered": 8, "total": 10},
+        "branches": {"covered": 4, "total": 10},
+        "tests": 2, "failing": 1, "dropped": 1,
+    });
+    assert_eq!(record["attempts"][0]["outcome"]["measured"], expected);
+}

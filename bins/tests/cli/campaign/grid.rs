@@ -72,7 +72,9 @@ fn mistakes_in_the_file_are_named() {
         let error = campaign(&folder, "run").code(3).err();
         assert!(error.contains(message), "{error}");
     }
-    let error = campaign(&scratch(), "run -e Randop").code(3).err();
+    let error = campaign(&scratch(), "run --dry-run -e Randop")
+        .code(3)
+        .err();
     assert!(
         error.contains("choose among Randoop, Orienteering"),
         "{error}"
@@ -85,6 +87,7 @@ fn data_files_from_elsewhere_are_never_replaced() {
     let file = folder
         .path()
         .join("experiments/Time_Individual_Randoop_Line.txt");
+    fs::write(folder.path().join("campaign.toml"), "").unwrap();
     fs::create_dir(file.parent().unwrap()).unwrap();
     fs::write(&file, "TIME 50\n1\n2\n").unwrap();
     assert!(
@@ -101,6 +104,13 @@ fn data_files_from_elsewhere_are_never_replaced() {
 #[test]
 fn set_up_runs_on_request_or_for_a_missing_subject() {
     let folder = scratch();
+    assert!(
+        campaign(&folder, "run")
+            .code(2)
+            .err()
+            .contains("no campaign.toml")
+    );
+    fs::write(folder.path().join("campaign.toml"), "").unwrap();
     assert!(
         campaign(&folder, "run -i")
             .code(3)

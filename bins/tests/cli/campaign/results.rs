@@ -157,6 +157,17 @@ fn three_trials_at_one_limit_crown_no_winner() {
 }
 
 #[test]
+fn one_lucky_trial_makes_no_winner() {
+    let lucky = format!("TIME 1\n{}100\n100\n", "10\n100\n".repeat(9));
+    let folder = shop(&[
+        ("Lucky", &lucky),
+        ("Steady", &format!("TIME 1\n{}", "11\n100\n".repeat(10))),
+    ]);
+    let verdict = "No clear winner. Lucky has the largest area. Trial by trial, it loses to Steady";
+    assert!(plot(&folder).success().out().contains(verdict));
+}
+
+#[test]
 fn the_area_weighs_limits_by_the_time_between_them() {
     let folder = shop(&[("A", "TIME 10\n0\n10\nTIME 20\n6\n10\nTIME 50\n10\n10\n")]);
     let json = campaign(&folder, "plot --image svg --format json")

@@ -6,8 +6,6 @@ mod slurm_task;
 
 use std::num::NonZeroUsize;
 
-use testsift_collect::Shard;
-
 pub use slurm_task::run_slurm_task;
 
 use crate::tracker::Tracker;
@@ -33,9 +31,9 @@ impl Executor {
     pub(crate) fn run(
         &self,
         bench: &Bench<'_>,
+        grid: &[Cell],
         pending: Vec<&Cell>,
         jobs: Option<NonZeroUsize>,
-        shard: Option<Shard>,
         observer: Observer<'_>,
     ) -> Result<(), Error> {
         let at_once = jobs.map_or(1, NonZeroUsize::get);
@@ -43,7 +41,7 @@ impl Executor {
         match self {
             Self::Local => local::run(bench, &pending, at_once, &tracker),
             Self::Slurm { worker } => {
-                slurm::Cluster::new(bench.campaign, worker, jobs, shard).run(pending, &tracker)
+                slurm::Cluster::new(bench.campaign, worker, jobs, grid).run(pending, &tracker)
             }
         }
     }

@@ -10,7 +10,6 @@ use std::process::Stdio;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use testsift_collect::Shard;
 use testsift_process::{Command, defer_interrupts, interrupted, last_lines};
 
 use super::slurm_task::Batch;
@@ -31,7 +30,7 @@ pub(super) struct Cluster<'a> {
     campaign: &'a Campaign,
     worker: &'a [String],
     jobs: Option<NonZeroUsize>,
-    /// The same for every run of this folder, experiment and shard.
+    /// The same for every run of this grid in this folder.
     job_name: String,
 }
 
@@ -40,24 +39,20 @@ impl<'a> Cluster<'a> {
         campaign: &'a Campaign,
         worker: &'a [String],
         jobs: Option<NonZeroUsize>,
-        shard: Option<Shard>,
+        grid: &[Cell],
     ) -> Self {
         let store = campaign.store();
         let folder = store
             .folder()
             .canonicalize()
             .unwrap_or_else(|_| store.folder().to_owned());
-        let shard = shard.map(|shard| shard.to_string()).unwrap_or_default();
-        let key = format!(
-            "{} {} {shard}",
-            folder.display(),
-            campaign.config.experiment.name()
-        );
+        let key = (folder.to_string_lossy(), grid);
+        let key = serde_json::to_vec(&key).unwrap_or_default();
         Self {
             campaign,
             worker,
             jobs,
-            job_name: format!("testsift-{:08x}", digest(key.as_bytes())),
+            job_name: format!("testsift-{:08x}", digest(&key)),
         }
     }
 
@@ -260,7 +255,7 @@ fn slurm(command: Command) -> Result<String, Error> {
     Ok(finished.stdout_text().into_owned())
 }
 
-fn pause(duration: Duration) -> Result<(), Error> {
+pub(super) fn pause(duration: Duration) -> Result<(), Error> {
     let start = Instant::now();
     while start.elapsed() < duration {
         if interrupted() {

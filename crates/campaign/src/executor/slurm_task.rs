@@ -1,10 +1,12 @@
 //! What one task of a job array does on its node.
 
 use std::path::Path;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::local;
+use super::slurm::pause;
 use crate::lock::Lock;
 use crate::plan::one_per_series;
 use crate::store::read_json;
@@ -36,10 +38,20 @@ pub fn run_slurm_task(batch: &Path, task: usize, observer: Observer<'_>) -> Resu
     } = read_json(batch)?
         .filter(|batch: &Batch| task < batch.tasks)
         .ok_or_else(missing)?;
-    let cells: Vec<&Cell> = cells.iter().skip(task).step_by(tasks).collect();
+    let mut cells: Vec<&Cell> = cells.iter().skip(task).step_by(tasks).collect();
     let series = one_per_series(cells.iter().copied());
-    let _running = campaign.store().lock("run", Lock::shared)?;
+    let store = campaign.store();
+    let _running = store.lock("run", Lock::shared)?;
     series.iter().try_for_each(|cell| campaign.claim(cell))?;
     let bench = Bench::prepare(&campaign, &series, observer)?;
-    local::run(&bench, &cells, 1, &Tracker::start(&cells, 1, observer))
+    let tracker = Tracker::start(&cells, 1, observer);
+    loop {
+        local::run(&bench, &cells, 1, &tracker)?;
+        // A trial that another run has under way would look lost if this task ended before it.
+        cells.retain(|cell| !store.is_finished(cell));
+        if cells.is_empty() {
+            return Ok(());
+        }
+        pause(Duration::from_secs(5))?;
+    }
 }

@@ -7,9 +7,11 @@ use testsift_stats::{MannWhitney, VanElteren, holm, mean};
 
 use crate::Comparison;
 
+const SIGNIFICANCE: f64 = 0.05;
+
 /// The conditions ranked by the area under their curves, with a test of each pair.
 ///
-/// It displays as a sentence or two.
+/// It displays as a few sentences.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Verdict {
@@ -46,16 +48,17 @@ pub struct PairTest {
 }
 
 impl PairTest {
-    /// Whether `condition` is significantly better.
-    pub fn is_won(&self) -> bool {
-        self.a12 > 0.5 && self.p_holm <= Verdict::SIGNIFICANCE
+    /// Whether the corrected p-value is at most 0.05. Then `a12` says which is better.
+    pub fn is_significant(&self) -> bool {
+        self.p_holm <= SIGNIFICANCE
+    }
+
+    fn is_won(&self) -> bool {
+        self.a12 > 0.5 && self.is_significant()
     }
 }
 
 impl Verdict {
-    /// The largest corrected p-value that counts as significant.
-    pub const SIGNIFICANCE: f64 = 0.05;
-
     /// Judges one comparison, or those of several subjects together.
     pub fn new<'a>(comparisons: impl IntoIterator<Item = &'a Comparison>) -> Self {
         let subjects: Vec<Subject<'_>> = (comparisons.into_iter())
@@ -114,19 +117,22 @@ impl fmt::Display for Verdict {
             }
             [leader, ..] => &leader.condition,
         };
-        let (won, open): (Vec<_>, Vec<_>) = self.leader_pairs().iter().partition(|p| p.is_won());
-        let (beaten, rivals) = (list(&won), list(&open));
-        match (won.is_empty(), open.is_empty()) {
-            (_, true) => write!(formatter, "{leader} wins: it beats {beaten}."),
-            (true, _) => write!(
-                formatter,
-                "No clear winner: {leader} is not shown to beat {rivals}."
-            ),
-            _ => write!(
-                formatter,
-                "No clear winner: {leader} beats {beaten}, but is not shown to beat {rivals}."
-            ),
+        let (won, others): (Vec<_>, Vec<_>) = self.leader_pairs().iter().partition(|p| p.is_won());
+        if others.is_empty() {
+            return write!(formatter, "{leader} wins: it beats {}.", list(&won));
         }
+        let (lost, open): (Vec<_>, Vec<_>) = others.into_iter().partition(|p| p.is_significant());
+        write!(formatter, "No clear winner. {leader} has the largest area.")?;
+        for (opening, pairs) in [
+            ("It beats", won),
+            ("It cannot be told apart from", open),
+            ("Trial by trial, it loses to", lost),
+        ] {
+            if !pairs.is_empty() {
+                write!(formatter, " {opening} {}.", list(&pairs))?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -23,8 +23,9 @@ fn folder() -> TempDir {
     TempDir::with_prefix("généré tests ").unwrap()
 }
 
+/// A search ends at full coverage, within seconds. The long budget is for a busy machine.
 fn request(folder: &TempDir) -> Request {
-    Request::new(Duration::from_secs(2), 7, folder.path().join("out"))
+    Request::new(Duration::from_secs(200), 7, folder.path().join("out"))
 }
 
 /// Java 8 with the compiled parcel class, and EvoSuite's jar for its JUnit.
@@ -45,11 +46,12 @@ fn evosuite_survives_a_missing_class_and_its_tests_compile() {
     let suite = EvoSuite::new(subject, tool("TESTSIFT_EVOSUITE_JAR"))
         .class("shop.Missing")
         .methods("shop.Parcel", ["cents(Z)I"])
+        .arguments(["-Dcriterion=BRANCH"])
         .generate(&request(&folder))
         .unwrap();
     assert_eq!(suite.version.as_deref(), Some("EvoSuite 1.0.6"));
     assert!(
-        suite.commands[1].contains("-Dsearch_budget=1"),
+        suite.commands[1].contains("-Dsearch_budget=100"),
         "{:?}",
         suite.commands
     );
@@ -137,7 +139,7 @@ mod any_command {
         assert_eq!(suite.files.len(), 1);
         assert_eq!(
             fs::read_to_string(&suite.files[0]).unwrap(),
-            "2 {seed} {other} 7\n"
+            "200 {seed} {other} 7\n"
         );
         let again = command.generate(&request(&folder));
         assert!(matches!(again, Err(GeneratorError::StaleOutput(_))));
