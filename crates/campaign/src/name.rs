@@ -1,7 +1,11 @@
 //! The names of subjects and conditions, which become parts of file names and cells of CSV files.
 
 pub(crate) fn check(name: &str) -> Result<(), String> {
-    let is_allowed = |c: char| c.is_alphanumeric() || "-+.() ".contains(c);
+    // Beyond ASCII, accents and vowel signs may be characters of their own.
+    let is_allowed = |c: char| match c.is_ascii() {
+        true => c.is_ascii_alphanumeric() || "-+.() ".contains(c),
+        false => !c.is_control() && !c.is_whitespace(),
+    };
     let is_valid = name.starts_with(char::is_alphanumeric)
         && !name.ends_with(['.', ' '])
         && name.chars().all(is_allowed);

@@ -115,6 +115,18 @@ fn damage_is_named_with_its_row_and_nothing_is_written() {
 }
 
 #[test]
+fn names_may_be_in_any_script_and_a_misnamed_file_is_not_passed_over() {
+    let run = plot(&shop(&[("Guide\u{301}", "TIME 1\n1\n2\n")])).success();
+    assert!(run.out().contains("Guide\u{301}"));
+    let run = plot(&shop(&[
+        ("A", "TIME 1\n1\n2\n"),
+        ("My_B", "TIME 1\n1\n2\n"),
+    ]))
+    .code(3);
+    assert!(run.err().contains("no other underscore"));
+}
+
+#[test]
 fn a_file_past_the_limit_is_refused() {
     let folder = shop(&[("A", &"\n".repeat(65 << 20))]);
     assert!(plot(&folder).code(3).err().contains("limit of 64 MiB"));

@@ -1,6 +1,7 @@
 //! `Project_Experiment_Condition_Type.txt`: under each row `TIME <limit>`, two rows per trial, the
 //! number covered and then the total.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
@@ -53,11 +54,12 @@ impl Curve {
     /// come in the order of the presets, then by name.
     pub fn read_folder(folder: &Path) -> Result<Vec<Self>, Error> {
         let mut curves = Self::from_records(&Store::new(folder).records()?);
-        let derived: Vec<String> = curves.iter().map(Self::file_name).collect();
+        let derived: HashSet<String> = curves.iter().map(Self::file_name).collect();
         for entry in fs::read_dir(folder).map_err(Error::io(folder))? {
-            let path = entry.map_err(Error::io(folder))?.path();
-            if Self::named_by(&path).is_ok_and(|curve| !derived.contains(&curve.file_name())) {
-                curves.push(Self::read(&path)?);
+            let entry = entry.map_err(Error::io(folder))?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if split_metric(&name).is_some() && !name.starts_with('.') && !derived.contains(&name) {
+                curves.push(Self::read(&entry.path())?);
             }
         }
         curves.sort_by_key(|curve| (condition::place(&curve.condition), curve.condition.clone()));
@@ -89,31 +91,17 @@ impl Curve {
     }
 
     fn named_by(path: &Path) -> Result<Self, String> {
-        let expected =
-            || "a data file is named Project_Experiment_Condition_Line.txt or …_Branch.txt";
+        let expected = "a data file is named Project_Experiment_Condition_Line.txt or …_Branch.txt, \
+                        with no other underscore";
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-        let (stem, extension) = file_name
-            .trim_end_matches(".gz")
-            .rsplit_once('.')
-            .ok_or_else(expected)?;
-        let [subject, experiment, condition, metric] = stem.split('_').collect::<Vec<_>>()[..]
-        else {
-            return Err(expected().into());
+        let (start, metric) = split_metric(&file_name).ok_or(expected)?;
+        let [subject, experiment, condition] = start.split('_').collect::<Vec<_>>()[..] else {
+            return Err(expected.into());
         };
-        let is_named = |known: &Metric| name::same(&known.to_string(), metric);
-        let metric = Metric::ALL
-            .into_iter()
-            .find(is_named)
-            .filter(|_| name::same(extension, "txt"));
         [subject, experiment, condition]
             .into_iter()
             .try_for_each(name::check)?;
-        Ok(Self::empty(
-            subject,
-            experiment,
-            condition,
-            metric.ok_or_else(expected)?,
-        ))
+        Ok(Self::empty(subject, experiment, condition, metric))
     }
 
     fn check_totals(&mut self) {
@@ -126,6 +114,13 @@ impl Curve {
             ));
         }
     }
+}
+
+/// What precedes the `_Line.txt` or `_Branch.txt` of a data file's name, and that metric.
+fn split_metric(file_name: &str) -> Option<(&str, Metric)> {
+    let (start, ending) = file_name.trim_end_matches(".gz").rsplit_once('_')?;
+    let is_named = |metric: &Metric| name::same(&format!("{metric}.txt"), ending);
+    Some((start, Metric::ALL.into_iter().find(is_named)?))
 }
 
 /// A line number, and what is wrong there.
