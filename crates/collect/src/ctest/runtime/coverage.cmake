@@ -1,0 +1,44 @@
+# CMake reads this after each project() call. It builds the project with gcov's counters, and links
+# crash.c into every program and shared library.
+include_guard(GLOBAL)
+
+if(CMAKE_CXX_COMPILER_LOADED AND NOT CMAKE_C_COMPILER_LOADED)
+  set(testsift_language CXX)
+else()
+  if(NOT CMAKE_C_COMPILER_LOADED)
+    enable_language(C)
+  endif()
+  set(testsift_language C)
+endif()
+if(NOT CMAKE_${testsift_language}_COMPILER_ID MATCHES "GNU|Clang" OR MSVC)
+  message(FATAL_ERROR "testsift needs GCC or Clang, not ${CMAKE_${testsift_language}_COMPILER_ID}")
+endif()
+
+# -w, since code that is free of warnings when optimised need not be so at -O0.
+foreach(flag IN ITEMS --coverage -O0 -g1 -w -fprofile-exclude-files=/include/c../)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${flag}>")
+endforeach()
+
+# In two ways, since a project may overwrite either.
+macro(testsift_link item)
+  add_link_options("${item}")
+  foreach(kind IN ITEMS EXE MODULE SHARED)
+    string(APPEND CMAKE_${kind}_LINKER_FLAGS " \"${item}\"")
+  endforeach()
+endmacro()
+testsift_link(--coverage)
+
+if(UNIX)
+  set(testsift_object "${CMAKE_BINARY_DIR}/testsift-crash.o")
+  separate_arguments(testsift_flags UNIX_COMMAND
+    "${CMAKE_${testsift_language}_COMPILER_ARG1} ${CMAKE_${testsift_language}_FLAGS}")
+  execute_process(
+    COMMAND "${CMAKE_${testsift_language}_COMPILER}" ${testsift_flags} -x c -std=gnu99 -w -fPIC
+            -c "${CMAKE_CURRENT_LIST_DIR}/crash.c" -o "${testsift_object}"
+    RESULT_VARIABLE testsift_failed)
+  if(testsift_failed)
+    message(WARNING "testsift could not build its crash handler: tests that crash will lose their lines")
+  else()
+    testsift_link("${testsift_object}")
+  endif()
+endif()
