@@ -204,8 +204,8 @@ fn dotted_name(root: &Path, file: &Path) -> Option<String> {
 fn read_totals(report: &Path) -> Result<(Count, Count), Stop> {
     let run = read_run(report, &ReadOptions::default()).map_err(Stop::failed)?;
     let count = |tally: Tally| Count {
-        covered: tally.covered as u64,
-        total: tally.total as u64,
+        covered: tally.covered,
+        total: tally.total,
     };
     Ok((count(run.line_total()), count(run.branch_total())))
 }
