@@ -111,7 +111,7 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
     emit(args.output.as_deref(), console, |output| {
         match args.format {
             Format::Table => write!(output, "{}", tables::joined(&summaries, tables::aligned)),
-            Format::Paper => write!(
+            Format::Paper => writeln!(
                 output,
                 "{}",
                 tables::joined(&summaries, tables::as_in_paper)

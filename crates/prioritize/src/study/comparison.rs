@@ -112,7 +112,7 @@ impl Comparison {
     ) -> io::Result<()> {
         writeln!(output, "score\tgroups")?;
         for standing in self.standings(group, metric) {
-            let score = format!("{:.15}", mean(&standing.runs).unwrap_or_default());
+            let score = format!("{:.15}", exact_mean(&standing.runs));
             let score = score.trim_end_matches('0').trim_end_matches('.');
             writeln!(
                 output,
@@ -136,4 +136,11 @@ impl Comparison {
         table.write_record(keys.iter().map(|&key| key.to_owned()).chain(techniques))?;
         Ok(table)
     }
+}
+
+/// A second pass takes back the rounding of the first, which would show in the fifteenth digit.
+fn exact_mean(values: &[f64]) -> f64 {
+    let rough = mean(values).unwrap_or_default();
+    let errors: Vec<f64> = values.iter().map(|value| value - rough).collect();
+    rough + mean(&errors).unwrap_or_default()
 }

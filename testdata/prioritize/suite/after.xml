@@ -1,0 +1,7 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<testsuite name="depot">
+  <testcase classname="depot.CacheTest" name="evicts" time="1"/>
+  <testcase classname="depot.CacheTest" name="fills" time="2"/>
+  <testcase classname="depot.ServerTest" name="binds" time="3"><failure message="refused"/></testcase>
+  <testcase classname="depot.ServerTest" name="serves" time="5"><failure message="refused"/></testcase>
+</testsuite>
