@@ -21,7 +21,10 @@ fn orders(criterion: &mut Criterion, tests: usize, lines: usize) {
     group.bench_function("one pass", |b| {
         b.iter(|| spectrum.cover_counts(spectrum.test_ids()));
     });
-    for (name, strategy) in [("total", Strategy::Total), ("additional", Strategy::Additional)] {
+    for (name, strategy) in [
+        ("total", Strategy::Total),
+        ("additional", Strategy::Additional),
+    ] {
         group.bench_function(name, |b| b.iter(|| suite.order(strategy, 0)));
     }
     group.bench_function("risk of a change", |b| {
@@ -31,7 +34,8 @@ fn orders(criterion: &mut Criterion, tests: usize, lines: usize) {
             suite.order(Strategy::Risk, 0)
         });
     });
-    let faults = Faults::new((0..tests).map(|test| (0.1, (test % 100 == 99).then_some(test as u32))));
+    let faults =
+        Faults::new((0..tests).map(|test| (0.1, (test % 100 == 99).then_some(test as u32))));
     group.bench_function("APFDc", |b| b.iter(|| faults.detection(0..tests)));
 }
 

@@ -120,6 +120,11 @@ impl Known {
         self.last_run = running::last_run(root, &saved, console);
         if saved.is_file() {
             self.spectrum = sift::read(&saved)?;
+        } else if self.history.is_empty()
+            && testsift_collect::detect(&self.options).is_err()
+            && let Ok(reports) = read_outcomes(root)
+        {
+            self.history.push((root.clone(), reports));
         } else if self.history.is_empty() && self.parameters.is_none() {
             console.note(
                 "no coverage is saved yet, so all tests run once in their own order to collect it",
@@ -161,7 +166,10 @@ impl Known {
             roster.record(&report_of(run.tests()));
         }
         for (path, report) in &self.history {
-            roster.check_fit(path, report)?;
+            // Without coverage, each report may be of another module.
+            if self.spectrum.test_count() > 0 {
+                roster.check_fit(path, report)?;
+            }
             roster.record(report);
         }
         if let Some(present) = &self.present {

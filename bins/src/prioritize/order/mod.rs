@@ -37,6 +37,10 @@ pub(super) struct Args {
     #[arg(long)]
     run: bool,
 
+    /// Start no further test once one has failed
+    #[arg(short = 'x', long, requires = "run", conflicts_with = "plot")]
+    fail_fast: bool,
+
     /// Breaks ties; the same seed gives the same order
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -134,7 +138,14 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
         let tests = if has_run {
             known.spectrum.tests().to_vec()
         } else {
-            running::run_tests(&known, &roster.suite, &order, &left_out, console)?
+            running::run_tests(
+                &known,
+                &roster.suite,
+                &order,
+                &left_out,
+                args,
+                console,
+            )?
         };
         let (as_run, outcomes) = running::as_run(&tests, &mut roster, &order, console);
         (order, truth) = (as_run, Some(outcomes));
@@ -142,12 +153,12 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
 
     let verdict = truth.as_ref().and_then(|truth| {
         let others = [Technique::Recorded, Technique::Quickest].into_iter();
-        let others = others.filter(|&other| other != technique && !has_run);
+        let others = others.filter(|&other| other != technique && !has_run && !args.fail_fast);
         let others = others.map(|other| (other.name(), roster.order(other.strategy(), args.seed)));
         let orders = [(technique.name(), order.clone())]
             .into_iter()
             .chain(others);
-        Verdict::new(truth, &roster.suite, orders)
+        Verdict::new(truth, &roster.suite, orders, args.fail_fast)
     });
     let listing = Listing {
         technique: technique.name(),

@@ -98,6 +98,7 @@ impl<'a> Roster<'a> {
             Some("maven" | "gradle" | "java" | "defects4j") => {
                 Some(format!("{class}#{}", name.trim_end_matches("()")))
             }
+            Some("cargo") => Some(format!("{class} {name}")),
             Some("go" | "ctest") => Some(format!("{class}.{name}")),
             _ => None,
         };

@@ -2,17 +2,44 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use testsift_collect::WorkFolder;
-use testsift_core::{Outcome, Spectrum, SpectrumBuilder, Test};
+use testsift_core::{Outcome, Progress, Spectrum, SpectrumBuilder, Test};
 use testsift_coverage::sift;
 use testsift_prioritize::{Placed, Strategy, Suite};
 
+use super::Args;
 use super::evidence::Known;
 use super::names::Roster;
 use super::verdict::Truth;
+use crate::collect::with_warnings;
 use crate::console::Console;
 use crate::exit::Failure;
+
+/// The runner's output is hidden, so the start of the first few messages is shown.
+const EXPLAINED_FAILURES: usize = 5;
+const EXPLAINED_LINES: usize = 6;
+/// The default time limit, over the longest recorded duration.
+const SLACK: u32 = 10;
+const LONGEST_LIMIT: Duration = Duration::from_hours(24);
+
+/// Names each failure as it happens, which is what an order is for.
+struct Announcer<'a>(&'a Console);
+
+impl Progress for Announcer<'_> {
+    fn begin(&self, stage: &str, total: Option<u64>) {
+        self.0.begin(stage, total);
+    }
+
+    fn advance(&self, steps: u64) {
+        self.0.advance(steps);
+    }
+
+    fn failed(&self, test: &str) {
+        self.0.note(format_args!("{test} failed"));
+    }
+}
 
 fn last_run_file(root: &Path) -> PathBuf {
     root.join(WorkFolder::NAME).join("last-run.sift")
@@ -35,6 +62,7 @@ pub(super) fn run_tests(
     suite: &Suite<'_>,
     order: &[Placed],
     left_out: &[Placed],
+    args: &Args,
     console: &Console,
 ) -> Result<Vec<Test>, Failure> {
     let names = |tests: &[Placed]| {
@@ -45,13 +73,30 @@ pub(super) fn run_tests(
     };
     let mut options = known.options.clone();
     options.coverage = false;
+    options.fail_fast = args.fail_fast;
+    if args.collect.timeout.is_none() {
+        // A test that is known to be slow must not be taken for one that hangs.
+        let slowest = order.iter().map(|placed| placed.duration).max();
+        let ample = slowest.unwrap_or_default().saturating_mul(SLACK);
+        options.time_limit = ample.clamp(options.time_limit, LONGEST_LIMIT);
+    }
     options.order = Some(names(order));
     // Naming the tests to leave out lets the new ones run, which nobody has listed.
     options.skip = names(left_out);
-    let tests = crate::collect::run_tests(&options, console)?
-        .spectrum
-        .tests()
-        .to_vec();
+    let collected = testsift_collect::collect(&options, &Announcer(console));
+    let tests = with_warnings(collected, console)?.spectrum.tests().to_vec();
+    for test in tests
+        .iter()
+        .filter(|test| test.failed())
+        .take(EXPLAINED_FAILURES)
+    {
+        let lines = test
+            .failure
+            .iter()
+            .flat_map(|failure| failure.trim().lines());
+        let message: Vec<&str> = lines.take(EXPLAINED_LINES).collect();
+        console.note(format_args!("{}: {}", test.name, message.join("\n  ")));
+    }
 
     let ran: HashSet<&str> = tests.iter().map(|test| &*test.name).collect();
     let earlier = known.last_run.iter().flat_map(Spectrum::tests);

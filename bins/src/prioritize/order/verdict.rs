@@ -109,6 +109,8 @@ impl Truth {
 pub(super) struct Verdict {
     pub(super) faults: usize,
     seconds: f64,
+    /// The run stopped at its first failure, which leaves no share of faults to average.
+    is_cut_short: bool,
     orders: Vec<(String, Detection)>,
 }
 
@@ -118,6 +120,7 @@ impl Verdict {
         truth: &Truth,
         suite: &Suite<'_>,
         orders: impl Iterator<Item = (String, Vec<Placed>)>,
+        is_cut_short: bool,
     ) -> Option<Self> {
         let everyone = suite.order(Strategy::Recorded, 0).into_iter();
         let runs: Vec<(Placed, &Run)> = everyone
@@ -135,8 +138,13 @@ impl Verdict {
         Some(Self {
             faults: faults.count(),
             seconds: faults.total_seconds(),
+            is_cut_short,
             orders: orders.map(judge).collect::<Option<_>>()?,
         })
+    }
+
+    fn score(&self, value: f64) -> Option<f64> {
+        (!self.is_cut_short).then_some(value)
     }
 
     pub(super) fn table(&self) -> Table {
@@ -148,6 +156,10 @@ impl Verdict {
             "APFD",
             "APFDc",
         ]);
+        let shown = |value| {
+            self.score(value)
+                .map_or("-".into(), |value| format!("{value:.3}"))
+        };
         for (name, detection) in &self.orders {
             let first = detection.curve.first();
             table.push([
@@ -155,8 +167,8 @@ impl Verdict {
                 first.map_or("-".into(), |step| step.position.to_string()),
                 first.map_or("-".into(), |step| format!("{:.4}", step.seconds)),
                 format!("{} of {}", found(detection), self.faults),
-                format!("{:.3}", detection.apfd),
-                format!("{:.3}", detection.apfdc),
+                shown(detection.apfd),
+                shown(detection.apfdc),
             ]);
         }
         table
@@ -169,8 +181,8 @@ impl Verdict {
                 "technique": name,
                 "first_failure": first.map(|step| json!({"rank": step.position, "seconds": step.seconds})),
                 "found": found(detection),
-                "apfd": detection.apfd,
-                "apfdc": detection.apfdc,
+                "apfd": self.score(detection.apfd),
+                "apfdc": self.score(detection.apfdc),
             })
         };
         let orders: Vec<Value> = self.orders.iter().map(order).collect();

@@ -5,9 +5,12 @@ use std::io::{self, Write};
 
 use testsift_stats::{TukeyHsd, mean};
 
+use super::exact_mean::exact_mean;
 use super::{Metric, Technique};
 
-const ALPHA: f64 = 0.05;
+/// R's agricolae, which made the published letters, rounds a p-value to four decimals before it
+/// compares it with 0.05.
+const ALPHA: f64 = 0.05005;
 
 /// Scores for every chosen project, technique and metric.
 #[derive(Clone, Debug)]
@@ -136,11 +139,4 @@ impl Comparison {
         table.write_record(keys.iter().map(|&key| key.to_owned()).chain(techniques))?;
         Ok(table)
     }
-}
-
-/// A second pass takes back the rounding of the first, which would show in the fifteenth digit.
-fn exact_mean(values: &[f64]) -> f64 {
-    let rough = mean(values).unwrap_or_default();
-    let errors: Vec<f64> = values.iter().map(|value| value - rough).collect();
-    rough + mean(&errors).unwrap_or_default()
 }

@@ -23,6 +23,7 @@ mod conformance;
 mod dataset;
 mod documents;
 mod evidence;
+mod exact_mean;
 mod group;
 mod layout;
 mod log;

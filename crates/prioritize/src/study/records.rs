@@ -5,6 +5,7 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::IgnoredAny;
 
+use super::exact_mean::exact_mean;
 use super::layout::Location;
 use crate::json::{self, Lists, Object};
 use crate::numbering::Numbering;
@@ -79,14 +80,8 @@ pub(super) fn default_times(path: &Path) -> Result<ByTest<f64>, Error> {
         let &[test, _, ..] = fields else {
             return Err("expected a test and its times, separated by tabs".to_owned());
         };
-        let times = &fields[1..];
-        let total: f64 = times
-            .iter()
-            .map(|time| seconds(time))
-            .sum::<Result<_, _>>()?;
-        // Rounded, so that equal means tie whatever the order of their terms.
-        let nanoseconds = (total / times.len() as f64 * 1e9).round().max(1.0);
-        means.insert(test.to_owned(), nanoseconds / 1e9);
+        let times: Result<Vec<f64>, _> = fields[1..].iter().map(|time| seconds(time)).collect();
+        means.insert(test.to_owned(), exact_mean(&times?));
         Ok(())
     })?;
     Ok(means)
@@ -95,7 +90,7 @@ pub(super) fn default_times(path: &Path) -> Result<ByTest<f64>, Error> {
 fn seconds(field: &str) -> Result<f64, String> {
     match field.parse::<f64>() {
         Ok(0.0) => Ok(SHORTEST_SECONDS),
-        Ok(seconds) if seconds > 0.0 && seconds.is_finite() => Ok(seconds),
+        Ok(seconds) if (1e-12..1e12).contains(&seconds) => Ok(seconds),
         _ => Err(format!("expected seconds such as 1.25, found `{field}`")),
     }
 }

@@ -70,10 +70,18 @@ impl Suite<'_> {
             }
         };
 
-        place(&quickest, &|test| self.is_new(test).then_some(Reason::New));
+        let chances = (0..seconds.len()).map(|test| self.risk(test).0);
+        let at_risk = match strategy {
+            Strategy::Risk => scoring(Ranking::by_scores(chances, &seconds, TimeUse::Divide)),
+            _ => Vec::new(),
+        };
+        // Where nothing is known of any test, none is newer than the others.
+        if !(0..seconds.len()).all(|test| self.is_new(test)) {
+            let is_new = |test| self.is_new(test).then_some(Reason::New);
+            place(&at_risk, &is_new);
+            place(&quickest, &is_new);
+        }
         if strategy == Strategy::Risk {
-            let chances = (0..seconds.len()).map(|test| self.risk(test).0);
-            let at_risk = scoring(Ranking::by_scores(chances, &seconds, TimeUse::Divide));
             let is_edited = |test: usize| self.tests[test].is_edited.then_some(Reason::Edited);
             place(&at_risk, &is_edited);
             place(&quickest, &is_edited);

@@ -45,7 +45,11 @@ fn entities_are_not_expanded() {
 
 #[test]
 fn damage_is_reported_with_its_line() {
-    for xml in ["\n<project/>", "<configuration>\n<property>", "<configuration>\n</name>"] {
+    for xml in [
+        "\n<project/>",
+        "<configuration>\n<property>",
+        "<configuration>\n</name>",
+    ] {
         let error = read(xml).unwrap_err();
         assert!(matches!(error, Error::Malformed { line: 2, .. }), "{error}");
     }

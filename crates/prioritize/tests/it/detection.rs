@@ -2,7 +2,12 @@ use testsift_prioritize::Faults;
 
 /// The second test finds fault 7, the fourth 7 and 9.
 fn faults() -> Faults {
-    Faults::new([(1.0, vec![]), (2.0, vec![7]), (3.0, vec![]), (4.0, vec![7, 9])])
+    Faults::new([
+        (1.0, vec![]),
+        (2.0, vec![7]),
+        (3.0, vec![]),
+        (4.0, vec![7, 9]),
+    ])
 }
 
 #[test]

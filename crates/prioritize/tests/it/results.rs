@@ -26,7 +26,10 @@ fn stored(name: &str) -> String {
 fn the_stored_log_and_table_hold_the_same_scores() {
     for name in ["depot.log", "APMDc-perrun.tsv"] {
         let comparison = compare(name, &stored(name), &Choice::default()).unwrap();
-        assert_eq!(per_run(&comparison, Metric::Apmdc), stored("APMDc-perrun.tsv"));
+        assert_eq!(
+            per_run(&comparison, Metric::Apmdc),
+            stored("APMDc-perrun.tsv")
+        );
     }
 }
 
@@ -34,7 +37,10 @@ fn the_stored_log_and_table_hold_the_same_scores() {
 fn two_scores_are_apmdc_then_apmd_whatever_the_header_says() {
     let log = stored("depot.log").replace("APMDc\tAPMD", "APMD\tAPMDc");
     let comparison = compare("a.log", &log, &Choice::default()).unwrap();
-    assert_eq!(per_run(&comparison, Metric::Apmdc), stored("APMDc-perrun.tsv"));
+    assert_eq!(
+        per_run(&comparison, Metric::Apmdc),
+        stored("APMDc-perrun.tsv")
+    );
 }
 
 #[test]
@@ -53,7 +59,10 @@ fn any_subset_can_be_chosen() {
     choice.techniques.push("qtf".parse().unwrap());
     choice.runs = Some(1);
     let comparison = compare("APMD-perrun.tsv", table, &choice).unwrap();
-    assert_eq!(per_run(&comparison, Metric::Apmd), "project\trun\tqtf\na\t0\t0.5\n");
+    assert_eq!(
+        per_run(&comparison, Metric::Apmd),
+        "project\trun\tqtf\na\t0\t0.5\n"
+    );
 
     choice.runs = Some(3);
     let error = compare("APMD-perrun.tsv", table, &choice).unwrap_err();
@@ -64,7 +73,9 @@ fn any_subset_can_be_chosen() {
 fn techniques_that_a_project_lacks_are_left_out() {
     let log = stored("depot.log");
     let quickest = log.lines().filter(|line| line.contains(r#""qtf""#));
-    let other: String = quickest.map(|l| l.replace("depot", "other") + "\n").collect();
+    let other: String = quickest
+        .map(|l| l.replace("depot", "other") + "\n")
+        .collect();
     let comparison = compare("a.log", &(log + &other), &Choice::default()).unwrap();
     assert_eq!(comparison.projects(), ["depot", "other"]);
     assert_eq!(comparison.left_out(), ["randomized".parse().unwrap()]);

@@ -45,7 +45,14 @@ fn log(root: &Path, techniques: &str, seed: u64) -> String {
     let study = study(root, techniques, Fidelity::Corrected).unwrap();
     let (metrics, mut text) = ([Metric::Apmd, Metric::Apmdc], Vec::new());
     let log = study.run(5, seed, &Silent);
-    log.write(&mut text, &metrics, techniques, "logs".as_ref(), Duration::ZERO).unwrap();
+    log.write(
+        &mut text,
+        &metrics,
+        techniques,
+        "logs".as_ref(),
+        Duration::ZERO,
+    )
+    .unwrap();
     String::from_utf8(text).unwrap()
 }
 
@@ -98,12 +105,17 @@ fn zipped_members_read_as_unpacked_ones() {
     let folder = copy.path().join("testInfo/codeCoverage");
     let mut zip = zip::ZipWriter::new(File::create(folder.join("depot.zip")).unwrap());
     for member in ["depot/depot-method.json", "depot/depot-stmt.json"] {
-        zip.start_file(member, SimpleFileOptions::default()).unwrap();
-        zip.write_all(&fs::read(folder.join(member)).unwrap()).unwrap();
+        zip.start_file(member, SimpleFileOptions::default())
+            .unwrap();
+        zip.write_all(&fs::read(folder.join(member)).unwrap())
+            .unwrap();
     }
     zip.finish().unwrap();
     fs::remove_dir_all(folder.join("depot")).unwrap();
-    assert_eq!(log(copy.path(), "nonpeer", 1), log(&testdata("dataset"), "nonpeer", 1));
+    assert_eq!(
+        log(copy.path(), "nonpeer", 1),
+        log(&testdata("dataset"), "nonpeer", 1)
+    );
 }
 
 #[test]
@@ -111,17 +123,32 @@ fn a_missing_file_stops_only_the_techniques_that_need_it() {
     let copy = copy();
     fs::remove_dir_all(copy.path().join("testInfo/codeCoverage")).unwrap();
     let error = study(copy.path(), "final", Fidelity::Corrected).unwrap_err();
-    assert!(error.to_string().ends_with("depot-method.json, for add_ccm_div"), "{error}");
+    assert!(
+        error
+            .to_string()
+            .ends_with("depot-method.json, for add_ccm_div"),
+        "{error}"
+    );
     let fast = study(copy.path(), "fast", Fidelity::Corrected).unwrap();
-    assert!(matches!(fast.notes(), [Note::FilterSkipped(_), Note::FilterSkipped(_)]));
+    assert!(matches!(
+        fast.notes(),
+        [Note::FilterSkipped(_), Note::FilterSkipped(_)]
+    ));
 }
 
 #[test]
 fn causes_that_no_test_finds_and_failures_without_a_cause_are_reported() {
-    let copy = edited(CAUSES, "fills\teffective\tcache.size", "gone\teffective\tlost");
+    let copy = edited(
+        CAUSES,
+        "fills\teffective\tcache.size",
+        "gone\teffective\tlost",
+    );
     let study = study(copy.path(), "qtf", Fidelity::Corrected).unwrap();
     let notes: Vec<String> = study.notes().iter().map(Note::to_string).collect();
-    assert_eq!(notes[0], "both: the scores leave out lost, which no test finds");
+    assert_eq!(
+        notes[0],
+        "both: the scores leave out lost, which no test finds"
+    );
     assert!(notes[1].ends_with("find nothing: depot.CacheTest#fills"));
 }
 
@@ -136,15 +163,27 @@ fn a_cycle_of_classes_is_refused() {
 
 #[test]
 fn a_bad_row_is_reported_with_its_line() {
-    let copy = edited(RESULTS, "2\ndepot.ServerTest#binds\tp\t3\n", "2\r\n\r\nx\tp\t1,5\r\n");
+    let copy = edited(
+        RESULTS,
+        "2\ndepot.ServerTest#binds\tp\t3\n",
+        "2\r\n\r\nx\tp\t1,5\r\n",
+    );
     let error = study(copy.path(), "qtf", Fidelity::Corrected).unwrap_err();
-    assert!(error.to_string().contains("both.tsv:4: expected seconds"), "{error}");
+    assert!(
+        error.to_string().contains("both.tsv:4: expected seconds"),
+        "{error}"
+    );
 }
 
 #[test]
 fn groups_and_names_combine() {
     let size = |list: &str| list.parse::<Group>().map(|group| group.techniques().len());
-    for (list, expected) in [("alltcp", 84), ("nonpeer_bt", 16), ("peer", 12), ("Fast, QTF,add_ccm", 3)] {
+    for (list, expected) in [
+        ("alltcp", 84),
+        ("nonpeer_bt", 16),
+        ("peer", 12),
+        ("Fast, QTF,add_ccm", 3),
+    ] {
         assert_eq!(size(list).unwrap(), expected);
     }
     assert!(size("add_cc").is_err() && size("").is_err());

@@ -12,7 +12,11 @@ fn spectrum(tests: &[(&str, u64, &[u32])]) -> Spectrum {
         test.duration = Some(Duration::from_secs(seconds));
         (test.file, test.line) = (Some("checks.py".into()), Some(10 * number));
         let element = |&line: &u32| {
-            let file = if line < 100 { "src/cart.py" } else { "src/mail.py" };
+            let file = if line < 100 {
+                "src/cart.py"
+            } else {
+                "src/mail.py"
+            };
             builder.element(Element::at(file, line).in_function(&*format!("f{}", line / 10)))
         };
         let covered: Vec<_> = lines.iter().map(element).collect();
@@ -33,7 +37,10 @@ fn changed<'a>(spectrum: &'a Spectrum, path: &str, lines: &[u32]) -> Suite<'a> {
 
 fn names(suite: &Suite<'_>, strategy: Strategy) -> String {
     let order = suite.order(strategy, 0).into_iter();
-    order.map(|p| suite.name(p.test)).collect::<Vec<_>>().join(" ")
+    order
+        .map(|p| suite.name(p.test))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn reasons(suite: &Suite<'_>) -> Vec<Reason> {
@@ -78,7 +85,10 @@ fn the_nearer_a_test_comes_to_the_change_the_sooner_it_runs() {
         let suite = changed(&spectrum, path, &[12]);
         assert_eq!(names(&suite, Strategy::Risk), "d c b a");
         use Reason::{ChangedFile, ChangedFunction, ChangedLine, Coverage};
-        assert_eq!(reasons(&suite), [ChangedLine, ChangedFunction, ChangedFile, Coverage]);
+        assert_eq!(
+            reasons(&suite),
+            [ChangedLine, ChangedFunction, ChangedFile, Coverage]
+        );
     }
     let namesake = changed(&spectrum, "other/cart.py", &[12]);
     assert!(!reasons(&namesake).contains(&Reason::ChangedFile));
@@ -95,12 +105,19 @@ fn a_line_that_few_tests_run_counts_for_more() {
 #[test]
 fn a_line_without_code_belongs_to_the_statement_above() {
     let spectrum = spectrum(&[("a", 1, &[11, 16]), ("b", 2, &[11, 13, 16])]);
-    assert_eq!(names(&changed(&spectrum, "src/cart.py", &[14]), Strategy::Risk), "b a");
+    assert_eq!(
+        names(&changed(&spectrum, "src/cart.py", &[14]), Strategy::Risk),
+        "b a"
+    );
 }
 
 #[test]
 fn names_stand_in_where_coverage_sees_nothing() {
-    let spectrum = spectrum(&[("adds", 1, &[1]), ("sends", 1, &[2]), ("readsTaxRates", 5, &[1])]);
+    let spectrum = spectrum(&[
+        ("adds", 1, &[1]),
+        ("sends", 1, &[2]),
+        ("readsTaxRates", 5, &[1]),
+    ]);
     let suite = changed(&spectrum, "tax_rates.json", &[1]);
     assert!(names(&suite, Strategy::Risk).starts_with("readsTaxRates"));
     assert_eq!(reasons(&suite)[0], Reason::SimilarName);
@@ -121,7 +138,10 @@ fn new_edited_and_failing_tests_lead() {
     suite.record(2, Outcome::Failed, None);
     suite.record(2, Outcome::Skipped, Some(Duration::ZERO));
     assert_eq!(names(&suite, Strategy::Risk), "new edited failing mended a");
-    assert_eq!(names(&suite, Strategy::Quickest), "new a mended failing edited");
+    assert_eq!(
+        names(&suite, Strategy::Quickest),
+        "new a mended failing edited"
+    );
 }
 
 #[test]
