@@ -138,14 +138,7 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
         let tests = if has_run {
             known.spectrum.tests().to_vec()
         } else {
-            running::run_tests(
-                &known,
-                &roster.suite,
-                &order,
-                &left_out,
-                args,
-                console,
-            )?
+            running::run_tests(&known, &roster.suite, &order, &left_out, args, console)?
         };
         let (as_run, outcomes) = running::as_run(&tests, &mut roster, &order, console);
         (order, truth) = (as_run, Some(outcomes));

@@ -51,7 +51,7 @@ pub(super) fn runs(path: &Path) -> Result<ByTest<Run>, Error> {
     Ok(runs)
 }
 
-/// A test on several rows has the causes of all.
+/// Of a test's effective rows the last holds, as in the paper's artifact.
 pub(super) fn causes(path: &Path) -> Result<ByTest<Cause>, Error> {
     let mut causes = ByTest::default();
     text::for_each_row(path, |fields| {
@@ -64,7 +64,7 @@ pub(super) fn causes(path: &Path) -> Result<ByTest<Cause>, Error> {
             ("effective", Cause::Effective(parameters)) => {
                 let names = rest.iter().take(1).flat_map(|list| list.split(','));
                 let names = names.map(str::trim).filter(|name| !name.is_empty());
-                parameters.extend(names.map(str::to_owned));
+                *parameters = names.map(str::to_owned).collect();
             }
             ("effective" | "flaky" | "hardcoded", _) => *cause = Cause::Spurious,
             _ => return Err(format!("`{kind}` is not effective, flaky or hardcoded")),
