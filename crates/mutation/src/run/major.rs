@@ -49,13 +49,21 @@ fn run_defects4j(job: &Job<'_>, checkout: &Defects4j) -> Result<(), RunError> {
     remove_folder(&mutated).map_err(RunError::io(&mutated))?;
     // An earlier run's files must not pass for this one's.
     move_outputs(root, &job.work)?;
-    let mut command = checkout.command(job.jdk).arg("mutation");
+    // Some forks default to the bug's relevant tests, which would leave added tests out unnoticed.
+    let mut java_options = std::env::var_os("JAVA_TOOL_OPTIONS").unwrap_or_default();
+    java_options.push(" -Dd4j.relevant.tests.only=false");
+    let mut command = checkout
+        .command(job.jdk)
+        .env("JAVA_TOOL_OPTIONS", java_options)
+        .arg("mutation");
     if !job.options.classes.is_empty() {
         let list = job.work.join("classes.txt");
         fs::write(&list, job.options.classes.join("\n") + "\n").map_err(RunError::io(&list))?;
         command = command.arg("-i").arg(list);
     }
     job.execute(command)?;
+    // With these left behind, Defects4J would later look for the log that we take.
+    remove_folder(&mutated).map_err(RunError::io(&mutated))?;
     move_outputs(root, &job.output)
 }
 
