@@ -14,6 +14,11 @@ const FRAMEWORKS: &[&dyn Framework] = &[
     &crate::jvm::GradleTests,
     &crate::jvm::JavaCommand,
     &crate::pytest::Pytest,
+    &crate::go::Go,
+    &crate::javascript::JEST,
+    &crate::javascript::VITEST,
+    &crate::ctest::CTest,
+    &crate::any_command::AnyCommand,
 ];
 
 pub(crate) trait Framework: Sync {
@@ -60,6 +65,9 @@ pub(crate) fn choose(
                     "`{name}` is no framework that testsift knows: choose from {known}"
                 ))
             });
+    }
+    if !options.list_command.is_empty() {
+        return Ok(&crate::any_command::AnyCommand);
     }
     let owns_command = |framework: &&dyn Framework| {
         !options.command.is_empty() && framework.owns_command(&options.command)

@@ -185,6 +185,13 @@ impl<'a> Session<'a> {
         self.record_at(self.next_turn.fetch_add(1, Ordering::Relaxed), run);
     }
 
+    /// Like [`record`](Self::record), for a framework whose shards hold whole groups of tests.
+    pub(crate) fn record_from_shard(&self, run: TestRun) {
+        if self.selection.asks_for(&run.test.name) {
+            self.add(self.next_turn.fetch_add(1, Ordering::Relaxed), run);
+        }
+    }
+
     /// Adds the failure of a class or file, which concerns every selection that has a test in it.
     pub(crate) fn record_group(&self, run: TestRun) {
         self.add(self.next_turn.fetch_add(1, Ordering::Relaxed), run);

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use testsift_core::ElementId;
+use testsift_core::{ElementId, Frame};
 
 use super::compile::{Artifact, Target};
 use super::outline::Outline;
@@ -58,6 +58,12 @@ impl<'a> Sources<'a> {
             .or_else(|| tests.get(test.rsplit_once("::")?.0))
     }
 
+    pub(super) fn is_test_code(&self, frame: &Frame) -> bool {
+        let outline = self.outlines.get(&frame.file).and_then(Option::as_ref);
+        self.only_in_tests.get(&frame.file) == Some(&true)
+            || outline.is_some_and(|outline| outline.is_test(frame.line as usize))
+    }
+
     /// The path from the root of a file whose lines belong in the spectrum.
     pub(super) fn measured(&mut self, path: &Path) -> Option<String> {
         let file = self.session.measured(path)?;
@@ -84,7 +90,13 @@ impl<'a> Sources<'a> {
     fn outline(&mut self, file: &str) -> Option<&Outline> {
         let read = || {
             let bytes = fs::read(self.session.root().join(file)).ok()?;
-            Outline::of(&String::from_utf8_lossy(&bytes))
+            let outline = Outline::of(&String::from_utf8_lossy(&bytes));
+            if outline.is_none() {
+                self.session.warn(format!(
+                    "{file} could not be read as Rust, and is not measured"
+                ));
+            }
+            outline
         };
         self.outlines
             .entry(file.to_owned())

@@ -1,0 +1,201 @@
+//! Any other runner: one command lists the tests, and another runs one and leaves its coverage.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use testsift_core::{ElementId, Outcome, Test};
+use testsift_coverage::{ReadOptions, read_run};
+use testsift_process::{Command, Ending};
+
+use crate::Error;
+use crate::framework::Framework;
+use crate::session::{Session, TestRun};
+
+const TEST: &str = "{test}";
+const COVERAGE: &str = "{coverage}";
+/// The exit code by which a test says that it is skipped, as under Automake and Meson.
+const SKIPPED: i32 = 77;
+/// How many of a failing test's last lines are kept.
+const KEPT_LINES: usize = 200;
+
+pub(crate) struct AnyCommand;
+
+impl Framework for AnyCommand {
+    fn name(&self) -> &'static str {
+        "command"
+    }
+
+    fn detects(&self, _: &Path) -> bool {
+        false
+    }
+
+    fn owns_command(&self, words: &[String]) -> bool {
+        words.iter().any(|word| word.contains(TEST))
+    }
+
+    fn run(&self, session: &Session<'_>) -> Result<(), Error> {
+        let options = session.options();
+        if options.list_command.is_empty() || options.command.is_empty() {
+            return Err(Error::Usage(format!(
+                "give a command that prints the tests' names and one that runs a test, as in: \
+                 --list-tests './run --list' -- ./run {TEST} {COVERAGE}"
+            )));
+        }
+        let mut tests = list(session)?;
+        session.selection().arrange(&mut tests, String::as_str);
+        let mut jobs = session.requested_jobs().unwrap_or(1);
+        if options.coverage_file.is_some() && jobs > 1 {
+            session.warn("the tests share one --coverage-file, so they ran one at a time");
+            jobs = 1;
+        }
+        session.fresh_folder("runs")?;
+        session.run_each(&tests, jobs, |index, name| Ok([run(session, index, name)?]))
+    }
+}
+
+/// A program given by a relative path is looked for from the project's folder.
+fn command(session: &Session<'_>, words: &[String]) -> Command {
+    let program = words.first().map_or("", String::as_str);
+    let command = if program.contains(['/', '\\']) {
+        session.command(session.root().join(program))
+    } else {
+        session.command(program)
+    };
+    command.args(words.iter().skip(1))
+}
+
+fn list(session: &Session<'_>) -> Result<Vec<String>, Error> {
+    session.progress().begin("Listing tests", None);
+    let words = &session.options().list_command;
+    let listing = command(session, words).run()?;
+    if !listing.success() {
+        return Err(Error::runner_failed(
+            &format!("`{}`", words.join(" ")),
+            &listing,
+        ));
+    }
+    let text = listing.stdout_text();
+    let names = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+    Ok(names
+        .filter(|name| !name.is_empty())
+        .map(str::to_owned)
+        .collect())
+}
+
+fn run(session: &Session<'_>, index: usize, name: &str) -> Result<TestRun, Error> {
+    let options = session.options();
+    let folder = session.fresh_folder(&format!("runs/{index}"))?;
+    let coverage = match &options.coverage_file {
+        Some(path) => session.root().join(path),
+        None => folder.join("coverage"),
+    };
+    let before = stamp(&coverage);
+    let words: Vec<_> = options
+        .command
+        .iter()
+        .map(|word| fill(word, name, &coverage))
+        .collect();
+    let finished = command(session, &words)
+        .env("TESTSIFT_TEST", name)
+        .env("TESTSIFT_COVERAGE", &coverage)
+        .time_limit(options.time_limit)
+        .merge_output()
+        .run()?;
+
+    let outcome = match finished.ending {
+        Ending::Exited(0) => Outcome::Passed,
+        Ending::Exited(SKIPPED) => Outcome::Skipped,
+        _ => Outcome::Failed,
+    };
+    let mut test = Test::new(name, outcome);
+    test.duration = Some(finished.duration);
+    if test.failed() {
+        let ending = match finished.ending {
+            Ending::Exited(_) => format!("the test {}", finished.ending),
+            crash => session.explain_crash(name, crash),
+        };
+        let failure = format!("{}\n{ending}", finished.tail(KEPT_LINES));
+        test.frames = session.frames_in(&failure);
+        test.failure = Some(failure.trim_start().to_owned());
+    }
+
+    let mut covered = Vec::new();
+    if options.coverage && outcome != Outcome::Skipped {
+        // A file of the user's is never deleted, so an earlier test's must be told from a new one.
+        let lines = if stamp(&coverage) == before {
+            Err(format!(
+                "{name} left no coverage: have it write to {COVERAGE}, or name its file with --coverage-file"
+            ))
+        } else {
+            covered_lines(session, &coverage)
+                .map_err(|error| format!("the coverage of {name} cannot be read: {error}"))
+        };
+        match lines {
+            Ok(lines) => covered = lines,
+            // A test that was cut short may have had no chance.
+            Err(problem) if test.failed() => session.warn(problem),
+            Err(output) => {
+                return Err(Error::RunnerFailed {
+                    tool: format!("`{}`", words.join(" ")),
+                    output,
+                });
+            }
+        }
+    }
+    fs::remove_dir_all(&folder).map_err(Error::io(&folder))?;
+    Ok(TestRun { test, covered })
+}
+
+/// In one pass, so that a name which holds a placeholder stays as it is.
+fn fill(word: &str, test: &str, coverage: &Path) -> String {
+    let parts = word
+        .split(TEST)
+        .map(|part| part.replace(COVERAGE, &coverage.to_string_lossy()));
+    parts.collect::<Vec<_>>().join(test)
+}
+
+/// When each file at or under `path` was written.
+fn stamp(path: &Path) -> Vec<(PathBuf, Option<std::time::SystemTime>)> {
+    let entries = walkdir::WalkDir::new(path)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten();
+    let files = entries
+        .filter(|entry| !entry.file_type().is_dir())
+        .map(walkdir::DirEntry::into_path);
+    files
+        .map(|file| {
+            let written = fs::metadata(&file).and_then(|about| about.modified()).ok();
+            (file, written)
+        })
+        .collect()
+}
+
+fn covered_lines(
+    session: &Session<'_>,
+    path: &Path,
+) -> Result<Vec<ElementId>, testsift_coverage::Error> {
+    let run = read_run(path, &ReadOptions::in_project(session.root()))?;
+    let mut covered = Vec::new();
+    for (path, lines) in &run.files {
+        let Some(file) = session.measured(path) else {
+            continue;
+        };
+        for (&number, line) in lines {
+            let element = session.line(&file, number, line.function.as_deref());
+            covered.extend(line.covered.then_some(element));
+        }
+    }
+    Ok(covered)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_never_taken_for_a_placeholder() {
+        let filled = fill("{test}={coverage}", "a {coverage} $b", Path::new("out"));
+        assert_eq!(filled, "a {coverage} $b=out");
+    }
+}
