@@ -80,8 +80,12 @@ fn main() {
     let reports: Vec<Report> = (0..50).map(|run| report(run).unwrap()).collect();
     for count in [5, 50] {
         let id = BenchmarkId::new("table of reports", count);
-        criterion.bench_with_input(id, &reports[..count], |b, reports| {
-            b.iter(|| Comparison::new(reports).unwrap().table(Verdict::Live));
+        criterion.bench_with_input(id, &count, |b, &count| {
+            b.iter(|| {
+                Comparison::new(&reports[..count])
+                    .unwrap()
+                    .table(Verdict::Live)
+            });
         });
     }
     criterion.final_summary();

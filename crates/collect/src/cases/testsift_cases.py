@@ -17,8 +17,9 @@ import sys
 import threading
 import time
 import traceback
+from collections.abc import Callable
 from types import CodeType, FrameType, ModuleType
-from typing import Any, Callable
+from typing import Any
 
 EVENTS = os.dup(1)
 ROOT = os.path.join(os.getcwd(), "")
