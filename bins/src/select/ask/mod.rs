@@ -125,6 +125,8 @@ impl Reply {
 struct Suspect<'a> {
     /// The last position of its tie.
     rank: usize,
+    /// The size of its tie.
+    tied: usize,
     /// Its rank before the latest reply.
     previous_rank: Option<usize>,
     score: f64,
@@ -171,16 +173,17 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
         .tests()
         .iter()
         .any(|test| test.outcome == Outcome::Unknown);
+    let initial = args.subject.initial(spectrum, has_open_tests)?;
+    let scoreboard = args.subject.scoreboard(spectrum, Level::Line)?;
     let mut session = args
         .subject
-        .session(spectrum, &args.subject.initial(spectrum, has_open_tests)?)?;
+        .session(&subject, &initial, scoreboard.level())?;
     if session.candidates().next().is_none() {
         return Err(Failure::new(
             Exit::NoTests,
             "there is no test to ask about; `testsift generate tests` writes some",
         ));
     }
-    let scoreboard = args.subject.scoreboard(spectrum, Level::Line)?;
     let file = SessionFile::lock(args.session.as_deref(), &subject.root, &session)?;
     if args.restart {
         file.save(&session)?;
@@ -228,7 +231,7 @@ impl<'a> Sitting<'a> {
         loop {
             let standings = self
                 .scoreboard
-                .standings(&self.session.scores(self.args.subject.formula));
+                .standings(&self.session.scores(self.args.subject.formula()));
             let suspects = self.suspects(&standings, previous.as_ref());
             let Some(pick) = self.pick() else {
                 return self
@@ -324,6 +327,7 @@ impl<'a> Sitting<'a> {
             };
             Suspect {
                 rank: standings.rank(entry),
+                tied: standings.place(entry).tied,
                 previous_rank: previous.map(|previous| previous.rank(entry)),
                 score: standings.score(entry),
                 name,
