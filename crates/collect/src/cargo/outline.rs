@@ -35,7 +35,7 @@ pub(super) struct Outline {
     pub(super) modules: Vec<Module>,
     /// Each test function's path within the file, and its line.
     pub(super) tests: Vec<(String, u32)>,
-    /// A `static` can change, so what a test runs may depend on the tests before it.
+    /// A `static` may be a cache, so what a test runs may depend on the tests before it.
     pub(super) keeps_state: bool,
     /// The tests guard something with a lock, which only works within one process.
     pub(super) takes_turns: bool,
@@ -231,9 +231,7 @@ impl Outline {
                     self.keeps_state |= is_lock
                         || matches!(word.as_str(), "mut" | "ref")
                         || word.ends_with("Cell")
-                        || ["Once", "Lazy", "Atomic"]
-                            .iter()
-                            .any(|start| word.starts_with(start));
+                        || ["Once", "Lazy"].iter().any(|start| word.starts_with(start));
                     // A lock around nothing stands for a file, a port or the like.
                     self.takes_turns |= is_lock && header.iter().any(is_unit);
                 }
@@ -376,6 +374,7 @@ fn r#last() {}                                     // last
                 false,
             ),
             ("static PORT: Mutex<()> = Mutex::new(());", true, true),
+            ("static IDS: AtomicU8 = AtomicU8::new(0);", false, false),
             ("#[test] #[serial] fn alone() {}", false, true),
         ] {
             let outline = Outline::of(source).unwrap();
