@@ -5,9 +5,12 @@ use std::io::{self, Write};
 
 use testsift_stats::{TukeyHsd, mean};
 
+use super::exact_mean::exact_mean;
 use super::{Metric, Technique};
 
-const ALPHA: f64 = 0.05;
+/// R's agricolae, which made the published letters, rounds a p-value to four decimals before it
+/// compares it with 0.05.
+const ALPHA: f64 = 0.05005;
 
 /// Scores for every chosen project, technique and metric.
 #[derive(Clone, Debug)]
@@ -112,7 +115,7 @@ impl Comparison {
     ) -> io::Result<()> {
         writeln!(output, "score\tgroups")?;
         for standing in self.standings(group, metric) {
-            let score = format!("{:.15}", mean(&standing.runs).unwrap_or_default());
+            let score = format!("{:.15}", exact_mean(&standing.runs));
             let score = score.trim_end_matches('0').trim_end_matches('.');
             writeln!(
                 output,
