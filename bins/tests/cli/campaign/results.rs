@@ -115,6 +115,18 @@ fn damage_is_named_with_its_row_and_nothing_is_written() {
 }
 
 #[test]
+fn names_may_be_in_any_script_and_a_misnamed_file_is_not_passed_over() {
+    let run = plot(&shop(&[("Guide\u{301}", "TIME 1\n1\n2\n")])).success();
+    assert!(run.out().contains("Guide\u{301}"));
+    let run = plot(&shop(&[
+        ("A", "TIME 1\n1\n2\n"),
+        ("My_B", "TIME 1\n1\n2\n"),
+    ]))
+    .code(3);
+    assert!(run.err().contains("no other underscore"));
+}
+
+#[test]
 fn a_file_past_the_limit_is_refused() {
     let folder = shop(&[("A", &"\n".repeat(65 << 20))]);
     assert!(plot(&folder).code(3).err().contains("limit of 64 MiB"));
@@ -154,6 +166,17 @@ fn three_trials_at_one_limit_crown_no_winner() {
         (&"B".into(), &0.0.into(), &0.1.into())
     );
     campaign(&folder, "plot --baseline C").code(2);
+}
+
+#[test]
+fn one_lucky_trial_makes_no_winner() {
+    let lucky = format!("TIME 1\n{}100\n100\n", "10\n100\n".repeat(9));
+    let folder = shop(&[
+        ("Lucky", &lucky),
+        ("Steady", &format!("TIME 1\n{}", "11\n100\n".repeat(10))),
+    ]);
+    let verdict = "No clear winner. Lucky has the largest area. Trial by trial, it loses to Steady";
+    assert!(plot(&folder).success().out().contains(verdict));
 }
 
 #[test]
