@@ -46,11 +46,11 @@ pub struct Sift {
 impl Default for Sift {
     fn default() -> Self {
         Self {
-            stack: 2.4,
+            stack: 2.3,
             name: 1.6,
-            complexity: 0.8,
-            class_header: -2.2,
-            wording: 2.2,
+            complexity: 0.9,
+            class_header: -1.7,
+            wording: 2.3,
             size: 0.4,
             change: 2.0,
         }
