@@ -6,7 +6,15 @@ set -euo pipefail
 cd "$(dirname "$0")"
 seconds=$1
 shift
-samples=../testdata/coverage
+testdata=../testdata
+samples=$testdata/coverage
+
+# The files of a folder in the order of their names, each ended by a NUL.
+joined() {
+    find "$1" -type f | LC_ALL=C sort | while read -r file; do
+        cat "$file" && printf '\0'
+    done
+}
 
 seed() {
     local corpus=corpus/$1
@@ -18,11 +26,14 @@ seed() {
         csv | sift | tcm) cp "$samples/stored/fares.$1" "$corpus" ;;
         detect) cp $samples/{runs,reports}/* $samples/stored/fares.* $samples/fares/*.* "$corpus" ;;
         gcov | go | istanbul | jacoco | llvm_cov) cp "$samples/runs/${1/_/-}".* "$corpus" ;;
-        gzoltar) for part in matrix.txt spectra.csv tests.csv; do
-            cat $samples/stored/gzoltar/$part && printf '\0'
-        done >"$corpus/fares" ;;
+        gzoltar) joined $samples/stored/gzoltar >"$corpus/seed" ;;
         lcov) cp $samples/runs/lcov.info $samples/stored/fares.info "$corpus" ;;
         outcomes) cp $samples/reports/* $samples/fares/junit.xml "$corpus" ;;
+        ctest_dataset) joined $testdata/prioritize/dataset >"$corpus/seed" ;;
+        ctest_results) cp $testdata/prioritize/results/* "$corpus" ;;
+        judy_log) joined seeds/judy_log >"$corpus/seed" ;;
+        major) joined $testdata/mutation/reports/major >"$corpus/seed" ;;
+        mutation_report) cp $testdata/mutation/reports/*.* seeds/judy_log/result.json "$corpus" ;;
     esac
 }
 
