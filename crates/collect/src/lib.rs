@@ -14,15 +14,22 @@
 //! # Ok::<(), testsift_collect::Error>(())
 //! ```
 
+mod any_command;
 mod cargo;
 mod cases;
 mod changes;
+mod ctest;
 mod driver;
 mod error;
 mod framework;
+mod go;
+mod javascript;
+mod journal;
 pub mod jvm;
 mod narrow;
 mod options;
+mod places;
+mod probes;
 mod pytest;
 mod scope;
 mod selection;
