@@ -29,6 +29,8 @@ seed() {
         gzoltar) joined $samples/stored/gzoltar >"$corpus/seed" ;;
         lcov) cp $samples/runs/lcov.info $samples/stored/fares.info "$corpus" ;;
         outcomes) cp $samples/reports/* $samples/fares/junit.xml "$corpus" ;;
+        campaign_results) cp $testdata/campaign/sample/Shop_*_Line.txt \
+            $testdata/campaign/stored/experiments/trials/*/*/*/1s-1/trial.json "$corpus" ;;
         ctest_dataset) joined $testdata/prioritize/dataset >"$corpus/seed" ;;
         ctest_results) cp $testdata/prioritize/results/* "$corpus" ;;
         judy_log) joined seeds/judy_log >"$corpus/seed" ;;

@@ -81,8 +81,8 @@ fn table(
         if has_reasons {
             let reasons = reasons(remark)
                 .into_iter()
-                .map(|reason| code(&reason.to_string()));
-            cells.push(reasons.collect::<Vec<_>>().join(" "));
+                .map(|reason| prose(&reason.to_string()));
+            cells.push(reasons.collect::<Vec<_>>().join("; "));
         }
         let cells: Vec<String> = cells.iter().map(|cell| cell.replace('|', "\\|")).collect();
         writeln!(output, "| {} |", cells.join(" | "))?;
@@ -166,6 +166,18 @@ fn folded(
 fn fenced(language: &str, text: &str, output: &mut dyn Write) -> io::Result<()> {
     let fence = "`".repeat(3.max(most_backticks(text) + 1));
     writeln!(output, "\n{fence}{language}\n{text}\n{fence}")
+}
+
+/// Our own words as they are, unless a name among them might be markup.
+fn prose(text: &str) -> String {
+    if text
+        .chars()
+        .all(|character| character.is_alphanumeric() || " ,'\"_".contains(character))
+    {
+        text.replace('_', "\\_")
+    } else {
+        code(text)
+    }
 }
 
 fn code(text: &str) -> String {

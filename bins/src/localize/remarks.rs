@@ -10,11 +10,13 @@ use testsift_report::terminal_text;
 use super::Findings;
 
 const DEFAULT_BLOCKS: usize = 10;
+/// Lines further apart get remarks of their own, so that no annotation spans a whole file.
+const WIDEST_GAP: u32 = 10;
 const NAMED_TESTS: usize = 3;
 const NAMED_LINES: usize = 12;
 const LONGEST_TEXT: usize = 160;
 
-/// The lines of one block that are in one function.
+/// The lines of one block that are near one another, in one function.
 pub(super) struct Remark<'a> {
     pub(super) suspect: Suspect,
     /// `3`, or `3-5` for a tie.
@@ -34,7 +36,7 @@ pub(super) fn remarks<'a>(findings: &Findings<'a>) -> Vec<Remark<'a>> {
     let mut texts: HashMap<&str, Vec<String>> = HashMap::new();
     let mut remarks = Vec::new();
     for block in findings.blocks(DEFAULT_BLOCKS) {
-        for part in block.chunk_by(|one, next| is_same_function(element(one), element(next))) {
+        for part in block.chunk_by(|one, next| are_neighbours(element(one), element(next))) {
             let Element { file, function, .. } = element(&part[0]);
             let text = file.map(|file| {
                 &*texts.entry(file).or_insert_with(|| {
@@ -128,8 +130,11 @@ fn failing_tests<'a>(findings: &Findings<'a>, element: ElementId) -> Vec<&'a str
     failing.map(|id| spectrum.test(id).name.as_str()).collect()
 }
 
-fn is_same_function(one: Element<'_>, other: Element<'_>) -> bool {
-    one.file.is_some() && (one.file, one.function) == (other.file, other.function)
+fn are_neighbours(one: Element<'_>, other: Element<'_>) -> bool {
+    let gap = one.line.unwrap_or(0).abs_diff(other.line.unwrap_or(0));
+    one.file.is_some()
+        && (one.file, one.function) == (other.file, other.function)
+        && gap <= WIDEST_GAP
 }
 
 fn rank(findings: &Findings<'_>, place: Place) -> String {
