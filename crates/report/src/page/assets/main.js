@@ -14,7 +14,11 @@ const addressOf = ([file, line]) => `#${encodeURI(report.files[file].path ?? '')
 function describe(spot) {
   const block = report.suspects.find(({ lines }) => lines.some(([file, line]) => file === spot[0] && line === spot[1]));
   showLine(spot, block, go);
-  history.replaceState(null, '', addressOf(spot));
+  try {
+    history.replaceState(null, '', addressOf(spot));
+  } catch {
+    // Sandboxed viewers refuse this, as does Safari while a key is held down.
+  }
 }
 
 /** @param {Spot} spot */

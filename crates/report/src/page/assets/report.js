@@ -109,7 +109,8 @@ export function bestLine(files, accepts) {
  */
 export function testName(test) {
   const { name } = report.tests[test];
-  const [, suite, own] = /^([^[(]+)(?:::|#| > | › )(.+)$/.exec(name) ?? [name, '', name];
+  // Cargo's tests follow their target after a space.
+  const [, suite, own] = /^(\S+) (\w*_\w*)$/.exec(name) ?? /^([^[(]+)(?:::|#| > | › )(.+)$/.exec(name) ?? [name, '', name];
   return having(make('span.name', make('span', own), make('span.faint', suite)), { title: name });
 }
 

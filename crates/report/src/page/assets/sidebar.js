@@ -42,7 +42,7 @@ function suspectItem(suspect) {
       make('p.head', make('b', suspect.name ?? spotText(spot)), make('span.faint', beside), make('span.score', verdict.score)),
       row.offset !== undefined && make('code', row.text.trim()),
       make('p.tally', ...tally(verdict), others > 0 && make('span.faint', `+${counted(others, 'line')}`)),
-      verdict.reasons.length > 0 && make('p.reasons', ...verdict.reasons.map((reason) => make('span.chip', reason))),
+      verdict.reasons.length > 0 && make('p.reasons', verdict.reasons.join(' · ')),
     );
   };
   const words = () => `${report.files[spot[0]].path}:${spot[1]} ${suspect.name ?? ''} ${rowAt(spot).func} ${rowAt(spot).text}`;
@@ -68,7 +68,7 @@ function failureItems() {
         make('span.sign.failing', '✕'),
         testName(index),
         failure && make('code', headline(failure)),
-        hasCauses && cause !== undefined && make('p.reasons', make('span.chip', `likely cause ${cause + 1}`)),
+        hasCauses && cause !== undefined && make('p', make('span.chip', `likely cause ${cause + 1}`)),
       ),
     choice: () => ({ test: index, spot: bestLine(report.files.keys(), (verdict) => hasRun(index, verdict))?.spot }),
   }));
