@@ -6,7 +6,7 @@ use std::path::Path;
 use assert_cmd::Command;
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use testsift_core::{Element, Outcome, SpectrumBuilder, Test};
+use testsift_core::{Element, Frame, Outcome, SpectrumBuilder, Test};
 
 use crate::program::{Printed, copy_of, repository, testsift};
 
@@ -28,6 +28,7 @@ pub(crate) fn hostile_project() -> TempDir {
     let ids = elements.map(|element| builder.element(element));
     let mut failing = Test::new(format!("{HOSTILE}\r\n::error::\u{1b}[2J"), Outcome::Failed);
     failing.failure = Some(format!("\u{1b}[31m{HOSTILE}\u{1b}[0m\n```\n</details>"));
+    failing.frames = vec![Frame::new(HOSTILE_FILE, 1)];
     builder.add_test(failing, ids);
     builder.add_test(
         Test::new(HOSTILE, Outcome::Passed),
@@ -107,6 +108,23 @@ fn no_name_starts_a_workflow_command() {
     assert!(lines[0].starts_with("::warning file=src/größe 1%2C2#%25.py,line=1,"));
     assert!(lines[1].starts_with("::warning file=/elsewhere/a%0A%3A%3Aerror%3A%3Ab.py,"));
     assert!(lines[2].starts_with("::warning title="));
+}
+
+#[test]
+fn every_output_gives_the_reasons() {
+    let project = hostile_project();
+    for options in [
+        "--format github -o",
+        "--format sarif -o",
+        "--format markdown -o",
+        "--html",
+    ] {
+        localize(project.path(), &format!("run.sift {options} shown"))
+            .assert()
+            .success();
+        let shown = fs::read_to_string(project.path().join("shown")).unwrap();
+        assert!(shown.contains("the failure is raised here"), "{options}");
+    }
 }
 
 #[test]
