@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use testsift_report::plot::{Figure, ImageFormat, LinePlot, PlotError, Series};
+use testsift_report::plot::{Figure, LinePlot, Series};
 use testsift_select::Selection;
 use testsift_select::study::{Accuracy, Run};
 
 use super::summarize::Setting;
 use crate::exit::{Exit, Failure};
-use crate::output::write_file;
+use crate::output::write_plot;
 
 /// Without `--at`, the iterations that get a line each when something else is on the x axis.
 const USUAL_ITERATIONS: [usize; 4] = [1, 3, 5, 10];
@@ -177,9 +177,5 @@ fn save(lines: &Lines<'_>, axis: Axis, file: &Path) -> Result<(), Failure> {
     let panels = within
         .into_iter()
         .chain([panel("mAP", "Precision", &|accuracy| accuracy.map)]);
-    let unusable = |error: PlotError| Failure::new(Exit::Usage, error);
-    let image = Figure::grid(panels, 3)
-        .render(ImageFormat::from_path(file).map_err(unusable)?)
-        .map_err(unusable)?;
-    write_file(file, |output| output.write_all(&image))
+    write_plot(file, &Figure::grid(panels, 3))
 }

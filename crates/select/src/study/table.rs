@@ -3,7 +3,7 @@
 use csv::{ReaderBuilder, StringRecord, Trim};
 
 use super::Run;
-use crate::Error;
+use crate::{Error, Selection};
 
 /// The version of the format, in the optional column `schema`.
 const SCHEMA: &str = "1";
@@ -182,7 +182,7 @@ impl Layout {
             return Err("the metric or the bug is missing".into());
         }
         Ok(Run {
-            metric: metric.to_owned(),
+            metric: usual_spelling(metric),
             formula: formula.to_owned(),
             noise: number(noise, "a noise")?.unwrap_or(0.0),
             time_budget: number(time_budget, "a number of seconds")?.map(|seconds| seconds as u64),
@@ -193,6 +193,15 @@ impl Layout {
             full_ranks: parse_ranks(cell(self.full_ranks))?,
         })
     }
+}
+
+/// `PROX` and `Prox` are one metric.
+fn usual_spelling(metric: &str) -> String {
+    let usual = metric.parse().map(|known: Selection| known.to_string());
+    let usual = usual
+        .ok()
+        .filter(|usual| usual.eq_ignore_ascii_case(metric));
+    usual.unwrap_or_else(|| metric.to_owned())
 }
 
 /// None for an empty cell.

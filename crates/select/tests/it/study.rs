@@ -29,7 +29,7 @@ fn a_spreadsheets_table_reads_the_same() {
             .replace('\n', "\r\n")
     );
     assert_eq!(
-        Run::parse_table(&saved.replace("ranks_", "Ranks ")).unwrap(),
+        Run::parse_table(&saved.replace("ranks_", "Ranks ").replace("FDG", "fdg")).unwrap(),
         Run::parse_table(TABLE).unwrap()
     );
 }
