@@ -145,6 +145,23 @@ impl Project {
         assert_eq!(names, order);
     }
 
+    /// The example's failing test is the last of its file or package, but not of the `order`.
+    fn assert_stops_early(&self, order: &[&str]) {
+        let collection = self.collect(|options| {
+            options.order = Some(order.iter().map(|name| name.to_string()).collect());
+            options.fail_fast = true;
+        });
+        let tests = collection.spectrum.tests();
+        let last = tests
+            .iter()
+            .rfind(|test| test.outcome != Outcome::Skipped)
+            .unwrap();
+        assert!(
+            last.failed() && !order.ends_with(&[&last.name]),
+            "{tests:?}"
+        );
+    }
+
     fn assert_build_fails(&self, file: &str) {
         fs::write(self.root.join(file), "package ) (").unwrap();
         let run = testsift().arg("localize").arg(&self.root).assert().code(4);
@@ -217,6 +234,7 @@ fn go_example() {
     order.extend(cents.iter().map(String::as_str));
     order.push("example.com/shipping/weight.TestNothingWeighsNothing");
     project.assert_runs_in_order(&order);
+    project.assert_stops_early(&order);
     project.assert_build_fails("weight/weight.go");
 }
 
@@ -258,13 +276,15 @@ fn jest_example() {
     let project = Project::with_packages("examples/jest-cart", "TESTSIFT_NODE_NEW");
     project.assert_finds_fault(&["--", "npm", "test"], 5, Some("Cart.total"));
     project.assert_shards_add_up(|_| {});
-    project.assert_runs_in_order(&[
+    let order = [
         "test/total.test.js > total > of nothing",
         "test/total.test.js > total > of a few",
         "test/total.test.js > total > of many",
         "test/add.test.js > keeps an item",
         "test/add.test.js > refuses a count of zero",
-    ]);
+    ];
+    project.assert_runs_in_order(&order);
+    project.assert_stops_early(&order);
     project.assert_build_fails("src/cart.js");
 }
 
@@ -274,13 +294,15 @@ fn vitest_example() {
     let project = Project::with_packages("examples/vitest-duration", "TESTSIFT_NODE_NEW");
     project.assert_finds_fault(&[], 5, Some("format"));
     project.assert_shards_add_up(|_| {});
-    project.assert_runs_in_order(&[
-        "test/parts.test.ts > carries over",
-        "test/parts.test.ts > refuses negative durations",
+    let order = [
         "test/format.test.ts > format > seconds",
         "test/format.test.ts > format > minutes",
         "test/format.test.ts > format > hours",
-    ]);
+        "test/parts.test.ts > carries over",
+        "test/parts.test.ts > refuses negative durations",
+    ];
+    project.assert_runs_in_order(&order);
+    project.assert_stops_early(&order);
     project.assert_build_fails("src/duration.ts");
 }
 
@@ -337,7 +359,9 @@ fn ctest_example() {
     let project = Project::new("examples/c-roman");
     project.assert_finds_fault(&[], 4, Some("roman_value"));
     project.assert_shards_add_up(|_| {});
-    project.assert_runs_in_order(&["nonsense", "one", "difference", "sum"]);
+    let order = ["nonsense", "one", "difference", "sum"];
+    project.assert_runs_in_order(&order);
+    project.assert_stops_early(&order);
     project.assert_build_fails("src/roman.c");
 }
 

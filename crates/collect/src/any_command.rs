@@ -121,7 +121,7 @@ fn run(session: &Session<'_>, index: usize, name: &str) -> Result<TestRun, Error
 
     let mut covered = Vec::new();
     if options.coverage && outcome != Outcome::Skipped {
-        // A file of the user's is never deleted, so an earlier test's must be told from a new one.
+        // What was there before the run is not ours to delete, so it must be told from a new file.
         let lines = if stamp(&coverage) == before {
             Err(format!(
                 "{name} left no coverage: have it write to {COVERAGE}, or name its file with --coverage-file"
@@ -131,7 +131,13 @@ fn run(session: &Session<'_>, index: usize, name: &str) -> Result<TestRun, Error
                 .map_err(|error| format!("the coverage of {name} cannot be read: {error}"))
         };
         match lines {
-            Ok(lines) => covered = lines,
+            Ok(lines) => {
+                covered = lines;
+                // The next test may write it again within one tick of the file system's clock.
+                if coverage.is_file() {
+                    fs::remove_file(&coverage).map_err(Error::io(&coverage))?;
+                }
+            }
             // A test that was cut short may have had no chance.
             Err(problem) if test.failed() => session.warn(problem),
             Err(output) => {

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use testsift_process::{Command, Finished};
+use testsift_process::{Command, Ending, Finished};
 
 use crate::javascript::FileResults;
 use crate::session::Session;
@@ -150,11 +150,10 @@ impl Journal {
 
     /// Why the current turn never ended.
     pub(crate) fn cause_of_loss(&self, session: &Session<'_>) -> String {
-        if self.stalled {
-            let seconds = time_limit(session, &self.turn).as_secs_f64();
-            format!("The test was stopped at the time limit of {seconds} s.")
-        } else {
-            "The process ended during the test.".to_owned()
+        match &self.turn {
+            _ if !self.stalled => "the test did not finish: its process ended".to_owned(),
+            Turn::Test(name) => session.explain_crash(name, Ending::TimedOut),
+            turn => format!("setting up timed out after {:?}", time_limit(session, turn)),
         }
     }
 }
@@ -183,6 +182,10 @@ pub(crate) fn follow(
             let journal = journals.entry(path.clone()).or_insert_with(Journal::new);
             if !journal.closed {
                 session.progress().advance(journal.catch_up(&path, hits)?);
+                journal
+                    .results
+                    .iter()
+                    .for_each(|results| results.announce_failures(session));
             }
         }
         Ok(())

@@ -119,7 +119,9 @@ impl Runner<'_> {
                 "--output-junit",
             ])
             .arg(&report);
+        let fail_fast = self.session.options().fail_fast;
         let mut child = command
+            .args(fail_fast.then_some("--stop-on-failure"))
             .env_remove("CTEST_OUTPUT_ON_FAILURE")
             .env_remove("CTEST_PROGRESS_OUTPUT")
             .env_remove("CLICOLOR_FORCE")
@@ -150,12 +152,15 @@ impl Runner<'_> {
                     &output,
                     &counters(&folder, number),
                 )?;
+                if run.test.failed() {
+                    self.session.announce_failure(&run.test.name);
+                }
                 results.push((number, verdict.to_owned(), run));
                 self.session.progress().advance(u64::from(alarm.is_none()));
             }
         }
         let finished = child.wait()?;
-        if results.len() < wanted.len() {
+        if results.len() < wanted.len() && !self.session.has_seen_enough() {
             return Err(Error::runner_failed("ctest", &finished));
         }
 

@@ -140,6 +140,9 @@ impl<'a> Runner<'a> {
                 command = command.arg(format!("-test.run=^({pattern})$"));
             }
         }
+        if self.session.options().fail_fast {
+            command = command.arg("-test.failfast");
+        }
         if self.session.selection().order.is_some() {
             command = command.env("TESTSIFT_GO_ORDERED", "1");
         }
@@ -201,7 +204,10 @@ impl<'a> Runner<'a> {
             if !careful {
                 careful = true;
                 command = command.env("TESTSIFT_GO_CAREFUL", "1");
-            } else if culprit.is_empty() || !findings.skipped.insert(culprit) {
+            } else if culprit.is_empty()
+                || self.session.options().fail_fast
+                || !findings.skipped.insert(culprit)
+            {
                 return Ok(());
             }
         }

@@ -50,6 +50,9 @@ impl Framework for Go {
         let batches = batches(session, &runner, &binaries)?;
         session.progress().begin("Running tests", None);
         in_parallel(&batches, session.jobs(), |index, batch| {
+            if session.has_seen_enough() {
+                return Ok(());
+            }
             runner.run(index, batch)
         })
     }

@@ -44,6 +44,16 @@ enum Verdict {
     Skipped,
 }
 
+impl FileResults {
+    pub(crate) fn announce_failures(&self, session: &Session<'_>) {
+        let failed = self
+            .tests
+            .iter()
+            .filter(|test| matches!(test.outcome, Verdict::Failed));
+        failed.for_each(|test| session.announce_failure(&test.name));
+    }
+}
+
 impl TestResult {
     pub(super) fn to_test(&self, session: &Session<'_>) -> Test {
         let outcome = match self.outcome {

@@ -60,7 +60,7 @@ pub(super) fn run(
         anything_ran: false,
         first_failure: None,
     };
-    while rounds.next()? {}
+    while rounds.next()? && !session.has_seen_enough() {}
     match rounds.first_failure {
         Some(output)
             if !rounds.anything_ran
@@ -168,6 +168,7 @@ impl Rounds<'_> {
             "tables": self.table_folder.to_string_lossy(),
             "coverage": self.session.options().coverage,
             "careful": careful,
+            "bail": u8::from(self.session.options().fail_fast),
             "jobs": if careful { Some(1) } else { self.session.requested_jobs() },
             "shard": selection.shard,
             "onlyFiles": only_files,

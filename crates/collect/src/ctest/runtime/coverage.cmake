@@ -14,8 +14,10 @@ if(NOT CMAKE_${testsift_language}_COMPILER_ID MATCHES "GNU|Clang" OR MSVC)
   message(FATAL_ERROR "testsift needs GCC or Clang, not ${CMAKE_${testsift_language}_COMPILER_ID}")
 endif()
 
+# Counters in the standard library and GoogleTest would only cost time.
+set(testsift_unmeasured "/include/(c..|gmock|gtest)/|/google(mock|test)/src/")
 # -w, since code that is free of warnings when optimised need not be so at -O0.
-foreach(flag IN ITEMS --coverage -O0 -g1 -w -fprofile-exclude-files=/include/c../)
+foreach(flag IN ITEMS --coverage -O0 -g1 -w "-fprofile-exclude-files=${testsift_unmeasured}")
   add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${flag}>")
 endforeach()
 

@@ -11,7 +11,7 @@ const flags = [
   `--testRunner=${own('jest-runner.cjs')}`,
   `--reporters=${own('jest-reporter.cjs')}`,
   '--testLocationInResults',
-  '--bail=0',
+  `--bail=${plan.bail}`,
   '--forceExit',
   '--watchAll=false',
   `--coverage=${plan.coverage}`,

@@ -13,6 +13,7 @@ const path = require('node:path');
  * @property {string} tables Where to write probe tables.
  * @property {boolean} coverage
  * @property {boolean} careful Whether to write each hit at once, so that no crash can lose it.
+ * @property {number} bail After how many failures to stop; 0 for never.
  * @property {number | null} jobs
  * @property {{number: number, count: number} | null} shard
  * @property {string[] | null} onlyFiles

@@ -14,7 +14,7 @@ async function main() {
     ...jobs,
     run: true,
     watch: false,
-    bail: 0,
+    bail: plan.bail,
     includeTaskLocation: true,
     reporter: ['dot'],
     reporters: ['dot'],
