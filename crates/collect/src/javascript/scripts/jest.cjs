@@ -11,7 +11,7 @@ const flags = [
   `--testRunner=${own('jest-runner.cjs')}`,
   `--reporters=${own('jest-reporter.cjs')}`,
   '--testLocationInResults',
-  `--bail=${plan.bail}`,
+  `--bail=${plan.bail > 0}`,
   '--forceExit',
   '--watchAll=false',
   `--coverage=${plan.coverage}`,
