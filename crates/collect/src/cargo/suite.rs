@@ -68,7 +68,12 @@ impl<'a> Suite<'a> {
             .arg("--list")
             .args(&arguments)
             .output_limit(usize::MAX)
-            .time_limit(session.options().time_limit)
+            .time_limit(
+                session
+                    .options()
+                    .time_limit
+                    .saturating_mul(WHOLE_PROGRAM_ALLOWANCE),
+            )
             .run()?;
         let list = listing.stdout_text();
         let mut tests: Vec<String> = libtest::listed(&list).map(String::from).collect();
@@ -163,17 +168,9 @@ impl<'a> Suite<'a> {
     /// every test that expects a panic, and change what the programs under test print.
     pub(super) fn add_backtraces(
         &self,
-        tests: &[&str],
-        attempts: &mut [Attempt],
+        lacking: Vec<(&str, &mut Attempt)>,
         scratch: &Path,
     ) -> Result<(), Error> {
-        let lacking: Vec<(&str, &mut Attempt)> = (tests.iter().copied().zip(attempts))
-            .filter(|(_, attempt)| {
-                attempt.crash.is_none()
-                    && attempt.printed.contains(" panicked at ")
-                    && !attempt.printed.contains("stack backtrace:")
-            })
-            .collect();
         if lacking.is_empty() || self.harness != Harness::Libtest {
             return Ok(());
         }
