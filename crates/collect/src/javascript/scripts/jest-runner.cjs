@@ -18,6 +18,7 @@ const circus = require(require.resolve('jest-circus/runner', { paths: [configura
 const { entries, keys, values } = Object;
 const { stringify } = JSON;
 const writtenTables = new Set();
+let hasFailed = false;
 
 /**
  * Moves the counters of a module that Istanbul instrumented into the journal's care.
@@ -95,6 +96,8 @@ function follower(file) {
  * @param {any[]} rest
  */
 module.exports = async function runFile(globalConfig, config, environment, runtime, testPath, ...rest) {
+  // Jest starts the next file while it is bailing out.
+  if (plan.bail && hasFailed) return new Promise(() => {});
   const file = fileName(testPath, config.displayName?.name);
   const sandbox = environment.global;
   journal.beginFile(file);
@@ -111,7 +114,9 @@ module.exports = async function runFile(globalConfig, config, environment, runti
   };
 
   try {
-    return await (circus.default ?? circus)(globalConfig, config, environment, runtime, testPath, ...rest);
+    const result = await (circus.default ?? circus)(globalConfig, config, environment, runtime, testPath, ...rest);
+    hasFailed ||= result.numFailingTests > 0;
+    return result;
   } finally {
     journal.endFile();
     journal.forgetCounters();
