@@ -242,7 +242,12 @@ fn read_record(file: &Path) -> Result<Option<Record>, Error> {
     Ok(record)
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
+struct Version {
+    format: u32,
+}
+
+#[derive(Serialize)]
 struct Versioned<T> {
     format: u32,
     #[serde(flatten)]
@@ -261,10 +266,7 @@ pub(crate) fn read_json<T: DeserializeOwned>(file: &Path) -> Result<Option<T>, E
         let message = format!("{error}; remove the file to have it made again");
         Error::malformed(file, Some(error.line()), message)
     };
-    let Versioned {
-        format,
-        content: (),
-    } = serde_json::from_slice(&bytes).map_err(damaged)?;
+    let Version { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
     if format != FORMAT {
         let message = format!("its format is {format}, and this testsift reads {FORMAT}");
         return Err(Error::malformed(file, None, message));
