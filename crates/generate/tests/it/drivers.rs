@@ -46,7 +46,8 @@ fn evosuite_survives_a_missing_class_and_its_tests_compile() {
     let suite = EvoSuite::new(subject, tool("TESTSIFT_EVOSUITE_JAR"))
         .class("shop.Missing")
         .methods("shop.Parcel", ["cents(Z)I"])
-        .arguments(["-Dcriterion=BRANCH"])
+        // A search for some methods never ends early, so the budget counts statements instead.
+        .arguments(["-Dcriterion=BRANCH", "-Dstopping_condition=MaxStatements"])
         .generate(&request(&folder))
         .unwrap();
     assert_eq!(suite.version.as_deref(), Some("EvoSuite 1.0.6"));
