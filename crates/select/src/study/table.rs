@@ -198,10 +198,15 @@ impl Layout {
 /// `PROX` and `Prox` are one metric.
 fn usual_spelling(metric: &str) -> String {
     let usual = metric.parse().map(|known: Selection| known.to_string());
-    let usual = usual
+    // The usual spelling may go on, as `FDG:0.5` does for `fdg`.
+    let start = usual
+        .as_ref()
         .ok()
-        .filter(|usual| usual.eq_ignore_ascii_case(metric));
-    usual.unwrap_or_else(|| metric.to_owned())
+        .and_then(|usual| usual.get(..metric.len()));
+    start
+        .filter(|start| start.eq_ignore_ascii_case(metric))
+        .unwrap_or(metric)
+        .to_owned()
 }
 
 /// None for an empty cell.

@@ -1,6 +1,8 @@
 use testsift_core::{Element, ElementId, Outcome, SpectrumBuilder, Test, TestId};
-use testsift_localize::{Formula, Level};
-use testsift_select::{Error, Evidence, Metric, Oracle, Rater, Scoreboard, Selection, Session};
+use testsift_localize::{Formula, Level, Project};
+use testsift_select::{
+    Error, Evidence, Metric, Oracle, Rater, Scoreboard, Selection, Session, sift_priors,
+};
 
 use crate::spectrum;
 
@@ -207,4 +209,16 @@ fn doubt_turns_part_of_an_answered_failure_into_a_pass() {
     for (score, expected) in session.scores(Formula::OCHIAI).iter().zip(expected) {
         assert!((score - expected).abs() < 1e-12, "{score} for {expected}");
     }
+}
+
+#[test]
+fn sift_priors_come_from_the_initial_tests_alone() {
+    let mut builder = SpectrumBuilder::new();
+    let lines = [(1, "surcharge"), (5, "discount")]
+        .map(|(line, function)| builder.element(Element::at("a.py", line).in_function(function)));
+    builder.add_test(Test::new("test_surcharge", Outcome::Failed), lines);
+    builder.add_test(Test::new("test_discount", Outcome::Failed), lines);
+    let spectrum = builder.build();
+    let priors = sift_priors(&spectrum, &[FIRST], Level::Line, Project::default());
+    assert!(priors[0] == 1.0 && priors[1] < 1.0, "{priors:?}");
 }
