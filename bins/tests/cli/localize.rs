@@ -155,7 +155,9 @@ fn uncommitted_and_committed_changes_raise_a_line() {
     };
     let file = project.path().join("shape.py");
     fs::write(&file, SOURCE.replace("-width", "abs(width)")).unwrap();
-    ["init -q", "add shape.py", "commit -qm first"].map(git);
+    git("init -q");
+    git("add shape.py");
+    git("commit -qm first");
     fs::write(&file, SOURCE).unwrap();
     assert_eq!(column(&project, "--top 1", "line"), json!([3]));
     assert_eq!(column(&project, "--top 1 --no-changes", "line"), json!([4]));

@@ -57,12 +57,15 @@ impl Default for Sift {
     }
 }
 
+/// Gives the text of a file that a spectrum names.
+pub type SourceText<'a> = dyn Fn(&str) -> Option<String> + 'a;
+
 /// What is known of a project beyond its spectrum. The default is nothing.
 #[derive(Clone, Copy, Default)]
 #[non_exhaustive]
 pub struct Project<'a> {
-    /// Gives the text of a file that the spectrum names.
-    pub sources: Option<&'a dyn Fn(&str) -> Option<String>>,
+    /// The source files.
+    pub sources: Option<&'a SourceText<'a>>,
     /// What has changed since the tests last passed.
     pub change: Option<&'a Change>,
 }
