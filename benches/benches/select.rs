@@ -23,7 +23,8 @@ fn bench_subject(criterion: &mut Criterion, name: &str, spectrum: &Spectrum) {
     let mut group = criterion.benchmark_group(name);
     group.bench_function("start", |b| b.iter(start));
     for metric in Selection::PUBLISHED
-        .into_iter()
+        .iter()
+        .copied()
         .chain([Selection::Random(0)])
     {
         let mut session = fresh.clone();

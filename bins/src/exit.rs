@@ -60,8 +60,12 @@ impl Failure {
         Self::new(exit, format_args!("{}: {cause}", path.display()))
     }
 
+    pub(crate) fn is_closed_pipe(&self) -> bool {
+        self.exit == Exit::PipeClosed
+    }
+
     pub(crate) fn report(self, console: &Console) -> ExitCode {
-        if self.exit != Exit::PipeClosed {
+        if !self.is_closed_pipe() {
             console.error(self.message);
         }
         ExitCode::from(self.exit as u8)

@@ -11,7 +11,9 @@ pub(super) fn show(event: Event<'_>, console: &Console) {
     match event {
         Event::Preparing(step) => console.begin(step, None),
         Event::Slurm(news) => console.note(news),
-        Event::Started { pending, time_left } => {
+        Event::Started {
+            pending, time_left, ..
+        } => {
             let outlook = format!(
                 "{} to go, with {} of generating",
                 trials(pending),
@@ -24,6 +26,7 @@ pub(super) fn show(event: Event<'_>, console: &Console) {
             record,
             pending,
             time_left,
+            ..
         } => {
             let outlook = match pending {
                 0 => "done".to_owned(),

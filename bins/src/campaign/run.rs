@@ -171,9 +171,7 @@ impl Args {
         let mut options = RunOptions::default();
         options.executor = match self.executor {
             ExecutorName::Local => Executor::Local,
-            ExecutorName::Slurm => Executor::Slurm {
-                worker: slurm_worker()?,
-            },
+            ExecutorName::Slurm => Executor::slurm(slurm_worker()?),
         };
         options.jobs = self.jobs;
         options.overwrite = self.overwrite;

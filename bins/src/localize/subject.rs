@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use testsift_collect::{SourceTree, WorkFolder, changed_lines, narrow};
 use testsift_core::{Change, Outcome, Spectrum};
-use testsift_coverage::Format;
+use testsift_coverage::{Format, Warning};
 
 use crate::collect::{CollectArgs, collect};
 use crate::console::Console;
@@ -97,7 +97,9 @@ impl SubjectArgs {
                 format_args!("{path} is not a project, so there is no use for a test command"),
             ));
         }
-        let reading = testsift_coverage::read_spectrum(&self.path, &self.input.options())?;
+        let mut reading = testsift_coverage::read_spectrum(&self.path, &self.input.options())?;
+        // Missing outcomes are an error here, which `check` reports.
+        reading.warnings.retain(|warning| !matches!(warning, Warning::NoOutcomes));
         warn(&reading.warnings, console);
         // Whoever made a matrix chose its columns; other reports list whatever ran.
         let lists_tests = !matches!(
@@ -111,6 +113,17 @@ impl SubjectArgs {
     fn run_tests(&self, console: &Console) -> Result<Spectrum, Failure> {
         let spectrum = collect(&self.path, &self.collect, console)?;
         let kept = self.path.join(WorkFolder::NAME).join("spectrum.sift");
+        let options = self.collect.options(&self.path);
+        if (!options.command.is_empty() || options.shard.is_some())
+            && let Ok(earlier) = testsift_coverage::sift::read(&kept)
+            && earlier.test_count() > spectrum.test_count()
+        {
+            console.warn(format_args!(
+                "the saved coverage, which `prioritize order` also uses, now has {} tests instead of {}",
+                spectrum.test_count(),
+                earlier.test_count()
+            ));
+        }
         if let Err(error) = testsift_coverage::sift::write(&spectrum, &kept) {
             console.warn(format_args!("the coverage was not saved: {error}"));
         }

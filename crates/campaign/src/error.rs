@@ -18,6 +18,7 @@ pub enum Error {
     },
     /// A file breaks the rules of its format.
     #[error("{}{}: {message}", path.display(), line.map(|line| format!(":{line}")).unwrap_or_default())]
+    #[non_exhaustive]
     Malformed {
         /// The file.
         path: PathBuf,

@@ -15,6 +15,7 @@ pub enum Event<'a> {
     /// A step before the trials begins, such as `Compiling Time`.
     Preparing(&'a str),
     /// The trials begin.
+    #[non_exhaustive]
     Started {
         /// How many are to run.
         pending: usize,
@@ -22,6 +23,7 @@ pub enum Event<'a> {
         time_left: Duration,
     },
     /// A trial has been stored.
+    #[non_exhaustive]
     Finished {
         /// Its record.
         record: &'a Record,

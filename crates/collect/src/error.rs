@@ -16,6 +16,7 @@ pub enum Error {
         root.display(),
         crate::frameworks().collect::<Vec<_>>().join(", ")
     )]
+    #[non_exhaustive]
     NoFramework {
         /// The project's folder.
         root: PathBuf,
@@ -25,6 +26,7 @@ pub enum Error {
     Usage(String),
     /// A program or package that the framework needs is not installed.
     #[error("{tool} was not found: {advice}")]
+    #[non_exhaustive]
     ToolMissing {
         /// What is missing.
         tool: String,
@@ -33,6 +35,7 @@ pub enum Error {
     },
     /// The project or its tests do not compile or load.
     #[error("the tests could not be built. {tool} said:\n{output}")]
+    #[non_exhaustive]
     BuildFailed {
         /// The build tool.
         tool: String,
@@ -41,6 +44,7 @@ pub enum Error {
     },
     /// The runner stopped for a reason that is no test's failure.
     #[error("{tool} could not run the tests:\n{output}")]
+    #[non_exhaustive]
     RunnerFailed {
         /// The test runner.
         tool: String,
@@ -49,6 +53,7 @@ pub enum Error {
     },
     /// No test ran.
     #[error("{framework} ran no tests in {}: check the folder, and any filter after `--`", root.display())]
+    #[non_exhaustive]
     NoTests {
         /// The framework's name.
         framework: &'static str,
@@ -57,12 +62,14 @@ pub enum Error {
     },
     /// A folder of cases has none.
     #[error("{} has no case, which is a `.txt` file; `testsift generate` writes them", folder.display())]
+    #[non_exhaustive]
     NoCases {
         /// The folder.
         folder: PathBuf,
     },
     /// A case is malformed.
     #[error("{}:{line}: {problem}", path.display())]
+    #[non_exhaustive]
     BadCase {
         /// Its file.
         path: PathBuf,
@@ -73,6 +80,7 @@ pub enum Error {
     },
     /// Another run holds the project's working folder.
     #[error("another testsift is running the tests of {}: wait for it to end", root.display())]
+    #[non_exhaustive]
     Busy {
         /// The project's folder.
         root: PathBuf,
@@ -122,7 +130,7 @@ impl From<testsift_process::Error> for Error {
     fn from(error: testsift_process::Error) -> Self {
         match error {
             testsift_process::Error::Interrupted => Self::Interrupted,
-            testsift_process::Error::NotFound { program } => Self::ToolMissing {
+            testsift_process::Error::NotFound { program, .. } => Self::ToolMissing {
                 tool: format!("`{program}`"),
                 advice: "install it, or put it on the PATH".to_owned(),
             },

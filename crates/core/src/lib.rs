@@ -42,6 +42,7 @@ pub use counts::Counts;
 pub use element::Element;
 pub use groups::ColumnGroups;
 pub use id::{ElementId, TestId};
+pub use ndarray;
 pub use progress::{Progress, Silent};
 pub use ranks::{Place, Ranks, Ties};
 pub use row::Row;

@@ -45,6 +45,7 @@ pub enum ErrorKind {
     NotPerTest(Format),
     /// The file is of a known format that does not hold what was asked for.
     #[error("this is {} {}, not {wanted}", found.article(), found.title())]
+    #[non_exhaustive]
     WrongFormat {
         /// The file's format.
         found: Format,
@@ -55,6 +56,7 @@ pub enum ErrorKind {
     #[error(
         "none of the tests named here is in the coverage: this has {reported:?} where the coverage has {covered:?}"
     )]
+    #[non_exhaustive]
     NoMatchingTest {
         /// A name from the report.
         reported: String,
@@ -63,6 +65,7 @@ pub enum ErrorKind {
     },
     /// The file is past one of the limits.
     #[error("past the limit of {limit} {what}")]
+    #[non_exhaustive]
     TooLarge {
         /// What there is too much of.
         what: &'static str,

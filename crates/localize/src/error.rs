@@ -9,6 +9,7 @@ pub enum Error {
     MissingLevel(&'static str),
     /// A list of faults or of weights breaks the rules of its format.
     #[error("line {line}: {problem}")]
+    #[non_exhaustive]
     Malformed {
         /// The line at fault, from 1.
         line: u64,

@@ -29,6 +29,11 @@ impl<'a> Table<'a> {
         })
     }
 
+    pub(crate) fn has_several_columns(&self) -> bool {
+        let header = self.text.lines().next().unwrap_or_default();
+        header.contains(char::from(self.separator))
+    }
+
     /// The line and the cells under `titles` of each row that has any. A missing cell is empty.
     pub(crate) fn rows<const N: usize>(
         &self,

@@ -13,6 +13,7 @@ pub enum Error {
     Io { path: PathBuf, cause: io::Error },
     /// A report breaks its format, or is cut off.
     #[error("{}:{line}: {problem}", path.display())]
+    #[non_exhaustive]
     Malformed {
         path: PathBuf,
         line: u64,
@@ -20,9 +21,11 @@ pub enum Error {
     },
     /// A file or folder is not one whole report.
     #[error("{}: {problem}", path.display())]
+    #[non_exhaustive]
     NotAReport { path: PathBuf, problem: String },
     /// A report is not of the tool that was named.
     #[error("{}: this is a {found} report, not a {expected} one", path.display())]
+    #[non_exhaustive]
     WrongTool {
         path: PathBuf,
         expected: Tool,
@@ -30,9 +33,11 @@ pub enum Error {
     },
     /// A report records that the tool could not do its work.
     #[error("{}: the run failed, so it has no score: {reason}", path.display())]
+    #[non_exhaustive]
     FailedRun { path: PathBuf, reason: String },
     /// A report does not mention a class that was asked for.
     #[error("{}: the report is not about {wanted}; it has {present}", path.display())]
+    #[non_exhaustive]
     NoSuchClass {
         path: PathBuf,
         wanted: String,
@@ -40,6 +45,7 @@ pub enum Error {
     },
     /// Two reports come from different tools or different code.
     #[error("cannot compare {} with {}: {reason}", first.display(), second.display())]
+    #[non_exhaustive]
     Incomparable {
         first: PathBuf,
         second: PathBuf,
@@ -47,6 +53,7 @@ pub enum Error {
     },
     /// Killed mutants were asked of a report that only counts them.
     #[error("{}: a {tool} report lists only live mutants, and counts the killed ones", path.display())]
+    #[non_exhaustive]
     OnlyLive { path: PathBuf, tool: Tool },
     /// Mutants that the base suite kills are live under a suite that should extend it.
     #[error(
@@ -54,6 +61,7 @@ pub enum Error {
          the base suite; choose another base, or use `diff`:{examples}",
         other.display(), base.display()
     )]
+    #[non_exhaustive]
     Revived {
         base: PathBuf,
         other: PathBuf,
@@ -62,6 +70,7 @@ pub enum Error {
     },
     /// A report does not say, for each test, which mutants it kills.
     #[error("{}: the report is no kill matrix: {reason}", path.display())]
+    #[non_exhaustive]
     NoMatrix { path: PathBuf, reason: &'static str },
 }
 

@@ -2,6 +2,7 @@ use std::fmt;
 
 /// How a mutant counts in the score.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Verdict {
     /// The tests noticed it.
     Killed,

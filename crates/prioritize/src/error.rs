@@ -18,6 +18,7 @@ pub enum Error {
     },
     /// A file is not what it should be.
     #[error("{}:{line}: {message}", path.display())]
+    #[non_exhaustive]
     Malformed {
         /// The file.
         path: PathBuf,
@@ -40,6 +41,7 @@ pub enum Error {
     NotADataset(PathBuf),
     /// The dataset or the results have no such project.
     #[error("there is no project `{project}`: choose from {}", known.join(", "))]
+    #[non_exhaustive]
     UnknownProject {
         /// The name asked for.
         project: String,
@@ -51,6 +53,7 @@ pub enum Error {
     MissingInputs(Vec<MissingInput>),
     /// The classes of a file of test documents cannot be merged.
     #[error("{}: {class} inherits from itself, or from over {limit} classes", path.display())]
+    #[non_exhaustive]
     Inheritance {
         /// The file.
         path: PathBuf,

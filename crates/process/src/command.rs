@@ -14,7 +14,6 @@ use crate::{Child, Error, Finished, Lockstep, defer_interrupts, group, interrupt
 enum Streams {
     Separate,
     Merged,
-    Inherited,
 }
 
 /// A program, its arguments and its limits. Standard input is empty and output is captured,
@@ -110,12 +109,6 @@ impl Command {
     /// Sends standard error to standard output, in the order written.
     pub fn merge_output(mut self) -> Self {
         self.streams = Streams::Merged;
-        self
-    }
-
-    /// Lets the child write to our own standard output and error. Nothing is captured or logged.
-    pub fn inherit_output(mut self) -> Self {
-        self.streams = Streams::Inherited;
         self
     }
 
@@ -220,7 +213,6 @@ impl Command {
                 command.stderr(Stdio::piped()).stdout(writer);
                 None
             }
-            (None, Streams::Inherited) => None,
             (None, Streams::Separate) => {
                 let (reader, writer) = io::pipe()?;
                 command.stderr(Stdio::piped()).stdout(writer);

@@ -7,12 +7,14 @@ use std::path::PathBuf;
 pub enum Error {
     /// The program does not exist.
     #[error("`{program}` was not found: install it, or put it on the PATH")]
+    #[non_exhaustive]
     NotFound {
         /// The program as it was given.
         program: String,
     },
     /// The system refused to start the program or to wait for it.
     #[error("cannot run `{program}`: {source}")]
+    #[non_exhaustive]
     Run {
         /// The program as it was given.
         program: String,
@@ -21,6 +23,7 @@ pub enum Error {
     },
     /// The log could not be opened, or the working folder does not exist.
     #[error("{}: {source}", path.display())]
+    #[non_exhaustive]
     Path {
         /// The file or folder.
         path: PathBuf,

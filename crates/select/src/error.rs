@@ -29,6 +29,7 @@ pub enum Error {
         "{tests} tests by {columns} distinct lines is past the limit of 2^35 cells; \
          measure fewer files"
     )]
+    #[non_exhaustive]
     TooLarge {
         /// The rows.
         tests: usize,
@@ -37,6 +38,7 @@ pub enum Error {
     },
     /// A table of runs breaks the rules of its format.
     #[error("line {line}: {problem}")]
+    #[non_exhaustive]
     Malformed {
         /// The line at fault, from 1.
         line: u64,

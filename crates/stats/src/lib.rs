@@ -26,6 +26,6 @@ mod van_elteren;
 
 pub use holm::holm;
 pub use mann_whitney::{Effect, MannWhitney};
-pub use sample::{Interval, mean, mean_interval, median, quantile, standard_deviation, variance};
+pub use sample::{Interval, mean, mean_interval, median, quantile, variance};
 pub use tukey::{Lettered, TukeyHsd};
 pub use van_elteren::VanElteren;

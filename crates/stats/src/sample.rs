@@ -24,11 +24,6 @@ pub fn variance(sample: &[f64]) -> Option<f64> {
     (sample.len() > 1).then(|| squares / (sample.len() - 1) as f64)
 }
 
-/// The square root of [`variance`].
-pub fn standard_deviation(sample: &[f64]) -> Option<f64> {
-    variance(sample).map(f64::sqrt)
-}
-
 /// The value below which `share` of the sample lies, interpolated linearly as NumPy does.
 ///
 /// The sample may be in any order. `None` if it is empty, or `share` is outside 0 to 1.

@@ -185,7 +185,7 @@ impl Known {
             return Err(Failure::new(Exit::NoTests, "there are no tests to order"));
         }
         if !roster.suite.is_timed() {
-            console.note("no durations are known, so each test counts as a second; give JUnit XML with --history");
+            console.note("no durations are known, so all tests are taken to be equally quick; give JUnit XML with --history");
         }
         Ok(roster)
     }

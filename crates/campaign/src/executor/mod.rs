@@ -20,6 +20,7 @@ pub enum Executor {
     #[default]
     Local,
     /// As a Slurm job array, on nodes that see the same files as this machine.
+    #[non_exhaustive]
     Slurm {
         /// A program and its first arguments. Each task runs it with two more, a batch file and a
         /// task number, which it must hand to [`run_slurm_task`].
@@ -28,6 +29,11 @@ pub enum Executor {
 }
 
 impl Executor {
+    /// [`Executor::Slurm`] with this worker.
+    pub fn slurm(worker: Vec<String>) -> Self {
+        Self::Slurm { worker }
+    }
+
     pub(crate) fn run(
         &self,
         bench: &Bench<'_>,

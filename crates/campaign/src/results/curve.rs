@@ -76,7 +76,7 @@ pub struct Point {
 impl Curve {
     /// A line curve and a branch curve for each experiment, subject and condition among the records.
     /// A condition whose trials all failed has curves with no limits.
-    pub fn from_records(records: &[Record]) -> Vec<Self> {
+    pub(crate) fn from_records(records: &[Record]) -> Vec<Self> {
         let mut curves = BTreeMap::new();
         for (record, metric) in records
             .iter()

@@ -11,6 +11,7 @@ use crate::Error;
 pub enum JvmError {
     /// There is no compiler.
     #[error("found no JDK {place}; install one (Java 8 or later) and set JAVA_HOME to it")]
+    #[non_exhaustive]
     NoJdk {
         /// Where we looked.
         place: String,
@@ -26,6 +27,7 @@ pub enum JvmError {
     Coordinates(String),
     /// A tool ran and failed.
     #[error("could not {task}:\n{output}")]
+    #[non_exhaustive]
     Failed {
         /// What the tool was asked to do.
         task: String,

@@ -1,5 +1,6 @@
 //! GZoltar's text files: a matrix, the names of its columns and, since 1.7, those of its rows.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -173,12 +174,18 @@ fn read_tests(path: &Path) -> Result<Vec<Test>, Error> {
 }
 
 /// Nothing is quoted, and both the name and the trace may hold commas, so the outcome is the anchor.
+/// One in GZoltar's own spelling goes before one that was typed.
 fn parse_test(line: &str) -> Option<Test> {
+    parse_spelled(line, |word| word.trim_matches('"').into())
+        .or_else(|| parse_spelled(line, |word| word.trim_matches([' ', '"']).to_uppercase().into()))
+}
+
+fn parse_spelled(line: &str, spell: fn(&str) -> Cow<'_, str>) -> Option<Test> {
     let (name, outcome, rest) = line.match_indices(SEPARATORS).find_map(|(at, separator)| {
         let (word, rest) = line[at + 1..]
             .split_once(separator)
             .unwrap_or((&line[at + 1..], ""));
-        let outcome = match word.trim_matches('"') {
+        let outcome = match &*spell(word) {
             "PASS" => Outcome::Passed,
             "FAIL" => Outcome::Failed,
             _ => return None,

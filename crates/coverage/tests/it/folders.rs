@@ -145,6 +145,17 @@ fn gzoltar_old_and_new() {
 }
 
 #[test]
+fn gzoltar_outcomes_may_be_typed_in_any_case() {
+    let scratch = Scratch::new();
+    scratch.write("spectra.csv", "name\na$B#f():3\n");
+    scratch.write("tests.csv", "name,outcome\nT#a,Pass\nT#b[1, fail, 2],PASS\nT#c, FAIL ,0\n");
+    let matrix = scratch.write("matrix.txt", "1 +\n1 +\n1 -\n");
+    let spectrum = spectrum_at(&matrix);
+    let names: Vec<_> = spectrum.tests().iter().map(|test| &test.name).collect();
+    assert_eq!(names, ["T#a", "T#b[1, fail, 2]", "T#c"]);
+}
+
+#[test]
 fn tcm_with_blank_rows_fault_marks_and_groups() {
     let tcm = "#tests\na b PASSED\nc ERROR Boom\n\n#uuts\nx | 0\ny\n\n#groups\n0 1\n\n#matrix\n\n0 3 1 0\n";
     assert_eq!(

@@ -34,6 +34,7 @@ pub enum GeneratorError {
     NeedsConsent,
     /// The tool failed, or ran past its time limit.
     #[error("{tool} {ending}:\n{output}")]
+    #[non_exhaustive]
     Failed {
         /// The tool's name.
         tool: &'static str,
@@ -46,6 +47,7 @@ pub enum GeneratorError {
     },
     /// The tool ended well, but left no test.
     #[error("{tool} left no tests:\n{output}")]
+    #[non_exhaustive]
     NoTests {
         /// The tool's name.
         tool: &'static str,

@@ -11,6 +11,7 @@ mod weights_table;
 
 use testsift_core::{ColumnGroups, Progress, Spectrum, TestId};
 
+pub use ndarray;
 pub use weights::{Layer, Start, Weights};
 
 use crate::Error;

@@ -8,6 +8,7 @@ use std::fmt;
 pub enum Reason {
     /// It ran before the tests, and defines a name.
     #[non_exhaustive]
+    #[non_exhaustive]
     Defines {
         /// The name.
         name: String,

@@ -44,6 +44,12 @@ fn a_table_gives_the_faults_of_one_bug() {
 }
 
 #[test]
+fn a_table_without_elements_is_refused() {
+    let error = Faults::parse("fault,line\nfirst,3\n", "").unwrap_err();
+    assert!(error.to_string().contains("`element`"));
+}
+
+#[test]
 fn measures_average_over_the_orders_of_a_tie() {
     let spectrum = drawn(&["111111-"]);
     let ranking = Ranking::new(&spectrum, vec![3.0, 2.0, 2.0, 2.0, 2.0, 1.0], Level::Line).unwrap();

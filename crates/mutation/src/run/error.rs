@@ -23,12 +23,15 @@ pub enum RunError {
          your real tests",
         tests.display(), backup.display()
     )]
+    #[non_exhaustive]
     TestsChanged { tests: PathBuf, backup: PathBuf },
     /// A tool is not installed.
     #[error("{tool} was not found: {advice}")]
+    #[non_exhaustive]
     ToolMissing { tool: Tool, advice: String },
     /// A tool ran and failed.
     #[error("{tool} {problem}; its output is in {}, and ends:\n{output}", log.display())]
+    #[non_exhaustive]
     ToolFailed {
         tool: Tool,
         problem: String,
@@ -56,6 +59,13 @@ impl RunError {
             cause,
         }
     }
+
+    pub(super) fn walk(error: walkdir::Error) -> Self {
+        Self::Io {
+            path: error.path().unwrap_or(Path::new("")).to_owned(),
+            cause: error.into(),
+        }
+    }
 }
 
 impl From<JvmError> for RunError {
@@ -67,15 +77,6 @@ impl From<JvmError> for RunError {
                 cause: source,
             },
             other => Self::Java(other),
-        }
-    }
-}
-
-impl From<walkdir::Error> for RunError {
-    fn from(error: walkdir::Error) -> Self {
-        Self::Io {
-            path: error.path().unwrap_or(Path::new("")).to_owned(),
-            cause: error.into(),
         }
     }
 }

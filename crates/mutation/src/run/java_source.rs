@@ -105,7 +105,9 @@ pub(super) fn files_under(folder: &Path) -> Result<Vec<PathBuf>, RunError> {
     for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
         match entry {
             Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
-            Err(error) if !error.path().is_some_and(Path::is_symlink) => return Err(error.into()),
+            Err(error) if !error.path().is_some_and(Path::is_symlink) => {
+                return Err(RunError::walk(error));
+            }
             _ => {}
         }
     }

@@ -64,7 +64,7 @@ impl Swap {
         self.step(&self.tests, || fs::create_dir_all(&self.tests))?;
         let draft = self.vacant("draft")?;
         for entry in WalkDir::new(&self.tests) {
-            let entry = entry?;
+            let entry = entry.map_err(RunError::walk)?;
             let copy = draft.join(
                 entry
                     .path()
@@ -205,7 +205,7 @@ fn copy_exactly(entry: &walkdir::DirEntry, copy: &Path) -> io::Result<()> {
 fn digest(folder: &Path) -> Result<String, RunError> {
     let mut hash = Sha256::new();
     for entry in WalkDir::new(folder).sort_by_file_name() {
-        let entry = entry?;
+        let entry = entry.map_err(RunError::walk)?;
         let path = entry.path();
         let content = match entry.file_type() {
             kind if kind.is_file() => fs::read(path),

@@ -12,6 +12,7 @@ pub enum Note {
     /// No test that counts finds anything in this change, which is left out.
     NothingToFind(String),
     /// Misconfigurations that no test finds. They are left out of the scores.
+    #[non_exhaustive]
     Undetectable {
         /// The change.
         change: String,
@@ -19,6 +20,7 @@ pub enum Note {
         parameters: Vec<String>,
     },
     /// Tests that fail for no recorded cause. They find nothing.
+    #[non_exhaustive]
     Unexplained {
         /// The change.
         change: String,

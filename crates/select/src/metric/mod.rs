@@ -73,7 +73,7 @@ pub enum Selection {
 
 impl Selection {
     /// The twelve metrics of the literature, with FDG at its usual alpha.
-    pub const PUBLISHED: [Self; 12] = [
+    pub const PUBLISHED: &[Self] = &[
         Self::Fdg(0.5),
         Self::Split,
         Self::Cover,
@@ -116,7 +116,7 @@ impl Selection {
     }
 
     fn named() -> impl Iterator<Item = Self> {
-        Self::PUBLISHED.into_iter().chain([Self::Random(0)])
+        Self::PUBLISHED.iter().copied().chain([Self::Random(0)])
     }
 
     pub(crate) fn names() -> String {

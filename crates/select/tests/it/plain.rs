@@ -182,7 +182,7 @@ proptest! {
     #[test]
     fn every_pick_is_the_best_by_definition(
         (mut tests, priors) in subjects(),
-        metric in prop::sample::select([&Selection::PUBLISHED[..], &[Selection::Fdg(0.8)]].concat()),
+        metric in prop::sample::select([Selection::PUBLISHED, &[Selection::Fdg(0.8)]].concat()),
         initial in 1..4_usize,
     ) {
         tests[0].1 = true;

@@ -150,7 +150,10 @@ fn picks_are_the_same_on_any_number_of_threads() {
             .unwrap();
         pool.install(|| {
             let mut session = Session::new(&spectrum, [FIRST]).unwrap();
-            Selection::PUBLISHED.map(|metric| oracle.answer_next(&mut session, &metric).unwrap())
+            Selection::PUBLISHED
+                .iter()
+                .map(|metric| oracle.answer_next(&mut session, metric).unwrap())
+                .collect::<Vec<_>>()
         })
     };
     assert_eq!(picks(1), picks(4));
@@ -182,7 +185,7 @@ fn a_function_has_the_score_of_its_best_line() {
 
 #[test]
 fn metrics_parse_from_a_fixed_list() {
-    for metric in Selection::PUBLISHED {
+    for &metric in Selection::PUBLISHED {
         assert_eq!(
             metric
                 .to_string()
