@@ -50,7 +50,10 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
             subjects.extend(read_folder(path, args.complete, console)?);
         } else if !Path::new(&(prefix(&path) + ENDINGS[0])).exists() {
             let problem = "is neither a folder of results nor the start of the names of CSV files from `campaign plot`";
-            return Err(Failure::new(Exit::Io, format_args!("{} {problem}", path.display())));
+            return Err(Failure::new(
+                Exit::Io,
+                format_args!("{} {problem}", path.display()),
+            ));
         } else if !prefixes.contains(&prefix(&path)) {
             prefixes.push(prefix(&path));
         }

@@ -99,7 +99,9 @@ impl SubjectArgs {
         }
         let mut reading = testsift_coverage::read_spectrum(&self.path, &self.input.options())?;
         // Missing outcomes are an error here, which `check` reports.
-        reading.warnings.retain(|warning| !matches!(warning, Warning::NoOutcomes));
+        reading
+            .warnings
+            .retain(|warning| !matches!(warning, Warning::NoOutcomes));
         warn(&reading.warnings, console);
         // Whoever made a matrix chose its columns; other reports list whatever ran.
         let lists_tests = !matches!(

@@ -88,7 +88,13 @@ pub(super) fn run(args: Args, console: &Console) -> Result<(), Failure> {
         }
     })
     // A closed pipe must not turn a failed check into a success.
-    .or_else(|failure| if failure.is_closed_pipe() { Ok(()) } else { Err(failure) })?;
+    .or_else(|failure| {
+        if failure.is_closed_pipe() {
+            Ok(())
+        } else {
+            Err(failure)
+        }
+    })?;
     check(&args, after, &diff)
 }
 

@@ -46,8 +46,12 @@ impl Faults {
     pub fn parse(text: &str, bug: &str) -> Result<Self, Error> {
         let faults = match Table::with_column(text, "element") {
             Some(table) => parse_table(table, bug)?,
-            None if Table::with_column(text, "fault").is_some_and(|table| table.has_several_columns()) => {
-                return Err(Error::NoFaults("a table of faults needs a column `element`".into()));
+            None if Table::with_column(text, "fault")
+                .is_some_and(|table| table.has_several_columns()) =>
+            {
+                return Err(Error::NoFaults(
+                    "a table of faults needs a column `element`".into(),
+                ));
             }
             None => text.split(['\n', '\r']).filter_map(parse_line).collect(),
         };

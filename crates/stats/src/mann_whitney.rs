@@ -91,7 +91,11 @@ impl MannWhitney {
     /// The variance of U, were both samples from one distribution.
     pub(crate) fn variance(&self) -> f64 {
         let count = self.values() as f64;
-        let tied: f64 = self.ties.iter().map(|&t| (t as f64).powi(3) - t as f64).sum();
+        let tied: f64 = self
+            .ties
+            .iter()
+            .map(|&t| (t as f64).powi(3) - t as f64)
+            .sum();
         self.pairs() as f64 / 12.0 * (count + 1.0 - tied / (count * (count - 1.0)))
     }
 

@@ -18,9 +18,16 @@ impl VanElteren {
         let strata: Vec<&MannWhitney> = strata.into_iter().collect();
         let weight = |stratum: &MannWhitney| 1.0 / (stratum.values() + 1) as f64;
         let weighted = |term: &dyn Fn(&MannWhitney) -> f64| -> f64 {
-            strata.iter().map(|stratum| weight(stratum) * term(stratum)).sum()
+            strata
+                .iter()
+                .map(|stratum| weight(stratum) * term(stratum))
+                .sum()
         };
-        let half_step = strata.iter().map(|stratum| weight(stratum)).reduce(f64::max)? / 2.0;
+        let half_step = strata
+            .iter()
+            .map(|stratum| weight(stratum))
+            .reduce(f64::max)?
+            / 2.0;
         let excess = weighted(&MannWhitney::excess);
         let variance = weighted(&|stratum| weight(stratum) * stratum.variance());
         Some(Self {

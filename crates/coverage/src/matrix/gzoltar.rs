@@ -176,8 +176,11 @@ fn read_tests(path: &Path) -> Result<Vec<Test>, Error> {
 /// Nothing is quoted, and both the name and the trace may hold commas, so the outcome is the anchor.
 /// One in GZoltar's own spelling goes before one that was typed.
 fn parse_test(line: &str) -> Option<Test> {
-    parse_spelled(line, |word| word.trim_matches('"').into())
-        .or_else(|| parse_spelled(line, |word| word.trim_matches([' ', '"']).to_uppercase().into()))
+    parse_spelled(line, |word| word.trim_matches('"').into()).or_else(|| {
+        parse_spelled(line, |word| {
+            word.trim_matches([' ', '"']).to_uppercase().into()
+        })
+    })
 }
 
 fn parse_spelled(line: &str, spell: fn(&str) -> Cow<'_, str>) -> Option<Test> {

@@ -148,7 +148,10 @@ fn gzoltar_old_and_new() {
 fn gzoltar_outcomes_may_be_typed_in_any_case() {
     let scratch = Scratch::new();
     scratch.write("spectra.csv", "name\na$B#f():3\n");
-    scratch.write("tests.csv", "name,outcome\nT#a,Pass\nT#b[1, fail, 2],PASS\nT#c, FAIL ,0\n");
+    scratch.write(
+        "tests.csv",
+        "name,outcome\nT#a,Pass\nT#b[1, fail, 2],PASS\nT#c, FAIL ,0\n",
+    );
     let matrix = scratch.write("matrix.txt", "1 +\n1 +\n1 -\n");
     let spectrum = spectrum_at(&matrix);
     let names: Vec<_> = spectrum.tests().iter().map(|test| &test.name).collect();

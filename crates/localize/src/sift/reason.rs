@@ -8,7 +8,6 @@ use std::fmt;
 pub enum Reason {
     /// It ran before the tests, and defines a name.
     #[non_exhaustive]
-    #[non_exhaustive]
     Defines {
         /// The name.
         name: String,

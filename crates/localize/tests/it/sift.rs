@@ -58,7 +58,8 @@ fn failing(name: &str) -> Test {
 fn ranked(spectrum: &Spectrum, source: &str, change: Option<&Change>) -> Vec<String> {
     let text_of = |_: &str| Some(source.to_owned());
     let mut project = Project::default();
-    (project.sources, project.change) = (Some(&text_of), change);
+    project.sources = Some(&text_of);
+    project.change = change;
     let diagnosis = Method::default()
         .diagnose(spectrum, Level::Line, project, &Silent)
         .unwrap();
