@@ -16,6 +16,12 @@ joined() {
     done
 }
 
+gcov_samples() (
+    cd "$1"
+    echo 'int main(int n, char **v) { if (n > 1) return 1; return 0; }' | cc --coverage -x c - -o sample
+    ./sample && rm sample
+)
+
 seed() {
     local corpus=corpus/$1
     mkdir -p "$corpus"
@@ -36,6 +42,10 @@ seed() {
         judy_log) joined seeds/judy_log >"$corpus/seed" ;;
         major) joined $testdata/mutation/reports/major >"$corpus/seed" ;;
         mutation_report) cp $testdata/mutation/reports/*.* seeds/judy_log/result.json "$corpus" ;;
+        runner_output) gcov_samples "$corpus" ;;
+        settings) cp $testdata/prioritize/suite/*.{json,properties} $testdata/campaign/*.toml "$corpus" ;;
+        sources) find ../examples -type f -regex '.*\.\(rs\|py\|java\|js\|c\)' -not -path '*/.testsift/*' \
+            -exec cp --backup=numbered -t "$corpus" {} + ;;
     esac
 }
 
