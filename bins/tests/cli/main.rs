@@ -9,6 +9,7 @@ mod coverage;
 mod generate_tests;
 mod localize;
 mod manual;
+mod mishaps;
 mod mutation;
 mod mutation_run;
 mod outputs;
