@@ -1,7 +1,9 @@
-//! What test runners leave behind: libtest's and Go's logs, and gcov's and JaCoCo's counters.
+//! What tools leave behind: libtest's and Go's logs, git's diffs, and gcov's and JaCoCo's counters.
 #![no_main]
 #![allow(dead_code, reason = "private modules are included whole")]
 
+#[path = "../../crates/collect/src/diff.rs"]
+mod diff;
 #[path = "../../crates/collect/src/jvm/exec.rs"]
 mod exec;
 #[path = "../../crates/collect/src/ctest/gcov/mod.rs"]
@@ -22,6 +24,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
 
     let text = &*String::from_utf8_lossy(bytes);
+    black_box(diff::parse(text));
     black_box(go::Log::parse(text));
     black_box((libtest::listed(text).count(), libtest::totals(text)));
     black_box((libtest::announced(text), libtest::verdict(text)));

@@ -22,7 +22,7 @@ const WRITERS: [&str; 6] = [
     "coverage convert coverage/stored/fares.sift --to lcov -o",
     "localize coverage/stored/fares.sift --format sarif -o",
     "localize coverage/stored/fares.sift --html",
-    "mutation table mutation/reports/pit-base.xml -o",
+    "mutation table mutation/reports/pit-base.xml --format csv -o",
     "prioritize order coverage/stored/fares.sift -o",
 ];
 
@@ -115,7 +115,7 @@ fn input_past_a_limit_is_refused_within_a_gibibyte() {
         (coverage, bomb("TN:", b'a'), "in one line"),
         (coverage, bomb("<coverage>", b'a'), "XML node"),
         (coverage, bomb("TN:a\n", b'\n'), "unpack"),
-        (mutants, nested("<mutations>", "<a>"), "nest"),
+        (mutants, nested("<mutations><mutation>", "<a>"), "nesting"),
     ];
     let folder = TempDir::new().unwrap();
     let file = folder.path().join("input");

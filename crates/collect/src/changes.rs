@@ -1,12 +1,11 @@
 //! Asks git which lines have changed.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use testsift_core::{Change, FileChange};
 use testsift_process::Command;
 
-use crate::{Error, SourceTree};
+use crate::{Error, SourceTree, diff};
 
 /// The most of a diff that is read.
 const DIFF_LIMIT: usize = 1 << 30;
@@ -30,7 +29,7 @@ const PLAIN_DIFF: [&str; 9] = [
 pub fn changed_lines(project: &Path, revision: &str) -> Result<Change, Error> {
     // Outside a repository, `git diff` would compare paths instead, and print its whole usage.
     git(project, &["rev-parse", "--git-dir"])?;
-    let diff = git(
+    let text = git(
         project,
         &[
             &["diff"],
@@ -39,7 +38,7 @@ pub fn changed_lines(project: &Path, revision: &str) -> Result<Change, Error> {
         ]
         .concat(),
     )?;
-    let mut change = parse_diff(&diff);
+    let mut change = diff::parse(&text);
 
     let sources = SourceTree::new(project);
     for path in git(
@@ -73,51 +72,4 @@ fn git(project: &Path, arguments: &[&str]) -> Result<String, Error> {
         )));
     }
     Ok(run.stdout_text().into_owned())
-}
-
-fn parse_diff(diff: &str) -> Change {
-    let mut change = Change::default();
-    // Every line of a hunk starts with a mark, so none can be mistaken for these two beginnings.
-    for section in diff.split("\ndiff --git ") {
-        let mut parts = section.split("\n@@ -");
-        let header = parts.next().unwrap_or_default();
-        let side = |mark: &str| {
-            header
-                .lines()
-                .find_map(|line| line.strip_prefix(mark))
-                .filter(|path| *path != "/dev/null")
-        };
-        let [mut old, mut new] =
-            ["--- ", "+++ "].map(|mark| side(mark).map(|path| FileChange::new(unquote(path))));
-        for hunk in parts {
-            let mut ranges = hunk
-                .split(' ')
-                .map(|range| lines_of(range.trim_start_matches('+')));
-            let (old_lines, new_lines) = (ranges.next().flatten(), ranges.next().flatten());
-            old.iter_mut()
-                .for_each(|file| file.old_lines.extend(old_lines.iter().flatten()));
-            new.iter_mut()
-                .for_each(|file| file.new_lines.extend(new_lines.iter().flatten()));
-        }
-        if let Some(new) = &mut new
-            && let Some(old) = old.take_if(|old| old.path == new.path)
-        {
-            new.old_lines = old.old_lines;
-        }
-        change.files.extend(old.into_iter().chain(new));
-    }
-    change
-}
-
-/// The lines of `start[,count]`; for a count of 0, the two around the gap after `start`.
-fn lines_of(range: &str) -> Option<BTreeSet<u32>> {
-    let (start, count) = range.split_once(',').unwrap_or((range, "1"));
-    let (start, count): (u32, u32) = (start.parse().ok()?, count.parse().ok()?);
-    Some((start.max(1)..start.saturating_add(if count == 0 { 2 } else { count })).collect())
-}
-
-/// Git ends a name that has a space with a tab, and quotes one that has a quote, backslash or tab.
-fn unquote(path: &str) -> String {
-    let path = path.trim_end_matches('\t');
-    serde_json::from_str(path).unwrap_or_else(|_| path.to_owned())
 }

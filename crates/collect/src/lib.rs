@@ -19,6 +19,7 @@ mod cargo;
 mod cases;
 mod changes;
 mod ctest;
+mod diff;
 mod driver;
 mod error;
 mod framework;
