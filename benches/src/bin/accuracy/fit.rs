@@ -23,12 +23,7 @@ pub(crate) const WEIGHTS: [Weight; 6] = [
 ];
 /// Ochiai, then the weights.
 type Vector = [f64; 1 + WEIGHTS.len()];
-const NAME: usize = 2;
 const SIZE: usize = WEIGHTS.len();
-
-/// The failing tests of known bugs were written with the fix, and named after it. A test that fails
-/// by surprise is not, so names get less weight than these bugs would give them.
-const NAME_DISCOUNT: f64 = 0.6;
 
 /// Keeps a bug that no signal can find from pulling at the weights.
 const HOPELESS: f64 = 0.003;
@@ -136,7 +131,6 @@ pub(crate) fn fit(samples: &[&Sample]) -> Sift {
     let mut powers = Vector::default();
     powers[0] = 1.0;
     descend(samples, &mut powers, 0..SIZE, Level::Line);
-    powers[NAME] *= NAME_DISCOUNT;
     descend(samples, &mut powers, SIZE..SIZE + 1, Level::Function);
     let mut sift = Sift::default();
     for ((_, weight), power) in WEIGHTS.iter().zip(&powers[1..]) {

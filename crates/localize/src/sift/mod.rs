@@ -22,7 +22,8 @@ pub use signals::Signals;
 /// The weights of the signals.
 ///
 /// A line's score is its Ochiai score times one factor per signal, raised to that signal's weight.
-/// So 0 turns a signal off. The defaults are fitted to real bugs, and may be refitted.
+/// So 0 turns a signal off. Past six failing tests, all weights but `change` shrink in proportion.
+/// The defaults are fitted to real bugs, and may be refitted.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sift {

@@ -12,7 +12,7 @@ pub(super) struct FailingNames {
     titles: WordSets,
 }
 
-/// Both shares go from 0 to 1, and each takes its best failing test.
+/// Both shares go from 0 to 1, and each is a mean over the distinct names of the failing tests.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Resemblance {
     /// The Jaccard index of the words of its file and class with those of a test's.
@@ -48,10 +48,10 @@ impl FailingNames {
         let (class, name) = class_and_name(function);
         let (owner, name) = (stems([file_stem(file), class]), stems([name]));
         Resemblance {
-            owner: (self.suites).best(&owner, |shared, size| {
+            owner: (self.suites).mean(&owner, |shared, size| {
                 shared / (size + owner.len() as f64 - shared)
             }),
-            name: (self.titles).best(&name, |shared, _| shared / name.len() as f64),
+            name: (self.titles).mean(&name, |shared, _| shared / name.len() as f64),
         }
     }
 }
@@ -94,14 +94,16 @@ impl WordSets {
         Self { sizes, sets_with }
     }
 
-    /// The highest `measure` of a set, from the number of `words` in it and its size.
-    fn best(&self, words: &[String], measure: impl Fn(f64, f64) -> f64) -> f64 {
+    /// The mean `measure` of a set, from the number of `words` in it and its size. The best set
+    /// would not do: among many failing tests, some are named like any function.
+    fn mean(&self, words: &[String], measure: impl Fn(f64, f64) -> f64) -> f64 {
         let matches = words.iter().filter_map(|word| self.sets_with.get(word));
         let mut matches: Vec<usize> = matches.flatten().copied().collect();
         matches.sort_unstable();
-        (matches.chunk_by(|left, right| left == right))
+        let total: f64 = (matches.chunk_by(|left, right| left == right))
             .map(|shared| measure(shared.len() as f64, self.sizes[shared[0]] as f64))
-            .fold(0.0, f64::max)
+            .sum();
+        total / self.sizes.len().max(1) as f64
     }
 }
 

@@ -18,11 +18,14 @@ use crate::paths::matching_files;
 
 /// A weaker resemblance, or a more common word, still counts but is not worth a mention.
 const NOTABLE: f64 = 0.5;
+/// With more failing tests than this, coverage says ever more, and the other signals fade.
+const FEW_FAILURES: f64 = 6.0;
 
 /// The evidence on each line. Gather it once to score it under several weights.
 #[derive(Clone, Debug)]
 pub struct Signals {
     elements: usize,
+    failing: u32,
     lines: Lines,
     shared_words: FxHashMap<ElementId, String>,
     changed_constants: FxHashMap<ElementId, String>,
@@ -36,6 +39,7 @@ impl Signals {
         let names = FailingNames::new(spectrum);
         let mut signals = Self {
             elements: spectrum.element_count(),
+            failing: counts.failing(),
             lines: Lines::run_by_failures(spectrum, counts, &sources, &names),
             shared_words: FxHashMap::default(),
             changed_constants: FxHashMap::default(),
@@ -74,6 +78,7 @@ impl Signals {
         } else {
             0.0
         };
+        let fading = (FEW_FAILURES / f64::from(self.failing)).min(1.0);
         let score = |line: &Line| {
             let function = &self.lines.functions[line.function];
             let is_header = function
@@ -91,13 +96,13 @@ impl Signals {
                 } else {
                     0.0
                 }
-                + size * f64::from(function.size).ln()
-                + if line.changed {
-                    weights.change * LN_2
-                } else {
-                    0.0
-                };
-            line.ochiai * evidence.exp()
+                + size * f64::from(function.size).ln();
+            let change = if line.changed {
+                weights.change * LN_2
+            } else {
+                0.0
+            };
+            line.ochiai * (fading * evidence + change).exp()
         };
         let mut scores = vec![0.0; self.elements];
         // Neighbouring lines mostly have the same evidence.

@@ -163,6 +163,22 @@ fn a_changed_constant_without_coverage_is_blamed_through_its_users() {
 }
 
 #[test]
+fn with_many_failures_coverage_outweighs_a_name() {
+    let first = |failures: usize| {
+        let mut builder = SpectrumBuilder::new();
+        let ids = [(1, "ship"), (2, "tax")]
+            .map(|(line, name)| builder.element(Element::at("a.c", line).in_function(name)));
+        for case in 0..failures {
+            builder.add_test(failing(&format!("test_ship[{case}]")), ids);
+            builder.add_test(Test::new(format!("p{case}"), Outcome::Passed), [ids[0]]);
+        }
+        ranked(&builder.build(), "", None).remove(0)
+    };
+    assert_eq!(first(2), "1: named like a failing test");
+    assert_eq!(first(60), "2: ");
+}
+
+#[test]
 fn size_counts_for_functions_and_not_for_lines() {
     let mut builder = SpectrumBuilder::new();
     let lines = [(1, "small"), (2, "large"), (3, "large"), (4, "large")];
