@@ -42,8 +42,7 @@ pub(crate) fn collect_with(
     let root = canonical(&options.root).map_err(Error::io(&options.root))?;
     let scope = Scope::new(root, options, is_test_code)?;
     let work_folder = WorkFolder::lock(scope.root())?;
-    let folder = work_folder.path().join(framework.name());
-    std::fs::create_dir_all(&folder).map_err(Error::io(&folder))?;
+    let folder = work_folder.builds_of(framework.name())?;
 
     let run = |selection| {
         let session = Session::new(options, &scope, progress, selection, folder.clone());

@@ -41,6 +41,21 @@ impl WorkFolder {
     pub fn path(&self) -> &Path {
         &self.path
     }
+
+    /// The folder for a framework's builds. Those name their sources by absolute paths, so it
+    /// starts empty in a project that has been moved or copied.
+    pub(crate) fn builds_of(&self, framework: &str) -> Result<PathBuf, Error> {
+        let folder = self.path.join(framework);
+        let (record, here) = (
+            folder.join("built-in"),
+            folder.as_os_str().as_encoded_bytes(),
+        );
+        if fs::read(&record).is_ok_and(|there| there != here) {
+            fs::remove_dir_all(&folder).map_err(Error::io(&folder))?;
+        }
+        write_if_changed(&record, here)?;
+        Ok(folder)
+    }
 }
 
 impl Drop for WorkFolder {

@@ -67,6 +67,16 @@ fn every_way_of_dividing_the_tests_gives_the_same_rows() {
     assert_eq!(stopped.element_count(), 0);
 }
 
+#[test]
+fn a_project_that_was_moved_with_its_builds_gives_the_same_rows() {
+    let project = Project::copy_of("examples/rust-calendar");
+    let mut options = project.options();
+    let before = rows(&run(&options));
+    options.root = project.root.with_file_name("moved");
+    std::fs::rename(&project.root, &options.root).unwrap();
+    assert_eq!(rows(&run(&options)), before);
+}
+
 const ENDINGS: &str = r#"
 pub fn passes() {}
 pub fn panics() { panic!("out of range") }
