@@ -197,7 +197,7 @@ impl Experiment<'_> {
             .map(|(index, (_, entries))| {
                 self.faults[..index]
                     .iter()
-                    .any(|(_, earlier)| earlier == entries)
+                    .any(|(_, earlier)| earlier.iter().any(|entry| entries.contains(entry)))
             })
             .collect();
         let ranks = |standings: &Standings| {

@@ -205,3 +205,14 @@ fn each_refusal_has_its_code_and_names_the_cause() {
         assert!(refusal.err().contains(cause), "{}", refusal.err());
     }
 }
+
+#[test]
+fn faults_in_one_function_count_once_in_the_measures() {
+    let subject = Subject::new();
+    subject.write("faults.txt", "postage.py:11 | postage.py:12\npostage.py:13");
+    let simulate = format!("{SIMULATE} --results runs");
+    subject.select(&simulate).assert().success();
+    let mut summarize = subject.select("summarize runs --at 3 --format csv");
+    let table = summarize.assert().success().out();
+    assert!(table.contains(",all,3,1,1,1,1,1,1,1\n"), "{table}");
+}
