@@ -7,6 +7,9 @@ use rustc_hash::FxHashMap;
 use crate::counts::column_sums;
 use crate::{BitMatrix, ElementId, Spectrum, TestId};
 
+/// So few elements are looked up in each row, which is quicker than summing all columns.
+const FEW_ARE_ONE_IN: usize = 128;
+
 /// A partition of elements into groups that exactly the same tests cover.
 ///
 /// Columns are compared by a 128-bit fingerprint, so two that differ share a group with a
@@ -24,19 +27,21 @@ impl ColumnGroups {
         tests: &[TestId],
         elements: impl IntoIterator<Item = ElementId>,
     ) -> Self {
-        let fingerprints = column_sums(spectrum, tests, |test| {
-            let seed = 2 * test.index() as u64;
-            Wrapping(u128::from(scramble(seed)) << 64 | u128::from(scramble(seed + 1)))
-        });
+        let width = spectrum.element_count();
+        let elements = elements.into_iter().filter(|id| id.index() < width);
+        let elements: Vec<ElementId> = elements.collect();
+        let fingerprints = if elements.len() <= width / FEW_ARE_ONE_IN {
+            fingerprints_of_few(spectrum, tests, &elements)
+        } else {
+            let all = column_sums(spectrum, tests, fingerprint);
+            elements.iter().map(|id| all[id.index()]).collect()
+        };
         let mut groups = Self {
-            group_of: vec![None; fingerprints.len()],
+            group_of: vec![None; width],
             members: Vec::new(),
         };
         let mut by_fingerprint = FxHashMap::default();
-        for element in elements {
-            let Some(fingerprint) = fingerprints.get(element.index()) else {
-                continue;
-            };
+        for (element, fingerprint) in elements.into_iter().zip(fingerprints) {
             let group = *by_fingerprint.entry(fingerprint).or_insert_with(|| {
                 groups.members.push(Vec::new());
                 groups.members.len() - 1
@@ -67,6 +72,28 @@ impl ColumnGroups {
         let first_members: Vec<ElementId> = self.members.iter().map(|members| members[0]).collect();
         BitMatrix::project(spectrum, tests, &first_members)
     }
+}
+
+/// That of a column which `test` alone covers. Any other column's is a sum of these.
+fn fingerprint(test: TestId) -> Wrapping<u128> {
+    let seed = 2 * test.index() as u64;
+    Wrapping(u128::from(scramble(seed)) << 64 | u128::from(scramble(seed + 1)))
+}
+
+fn fingerprints_of_few(
+    spectrum: &Spectrum,
+    tests: &[TestId],
+    elements: &[ElementId],
+) -> Vec<Wrapping<u128>> {
+    let mut rising = elements.to_vec();
+    rising.sort_unstable();
+    let mut sums = vec![Wrapping(0); rising.len()];
+    for &test in tests {
+        let weight = fingerprint(test);
+        (spectrum.row(test)).find_each(&rising, |position| sums[position] += weight);
+    }
+    let position = |element| rising.partition_point(|other| other < element);
+    elements.iter().map(|id| sums[position(id)]).collect()
 }
 
 /// The output function of SplitMix64.

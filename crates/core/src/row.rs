@@ -9,6 +9,8 @@ use std::ops::Range;
 use crate::ElementId;
 
 const LONGEST: usize = u8::MAX as usize;
+/// How many pairs a search passes at once.
+const STRETCH: usize = 32;
 
 /// The elements that one test covers, in rising order.
 #[derive(Clone, Copy, Debug)]
@@ -55,17 +57,46 @@ impl<'a> Row<'a> {
             .is_some_and(|run| run.start <= index)
     }
 
+    /// Calls `found` with the position in `wanted`, which must rise, of each element that is covered.
+    /// Stretches of the row without any are passed by their sum, which vector instructions take.
+    pub(crate) fn find_each(self, wanted: &[ElementId], mut found: impl FnMut(usize)) {
+        let index_at = |next: usize| wanted.get(next).map_or(u64::MAX, |id| id.index() as u64);
+        let step = |pair: [u8; 2]| skipped(pair) + u32::from(pair[1]);
+        let (mut position, mut next) = (0_u64, 0);
+        for stretch in self.pairs.chunks(STRETCH) {
+            let width: u32 = stretch.iter().map(|&pair| step(pair)).sum();
+            if position + u64::from(width) <= index_at(next) {
+                position += u64::from(width);
+                continue;
+            }
+            for &pair in stretch {
+                position += u64::from(step(pair));
+                while index_at(next) < position {
+                    if index_at(next) >= position - u64::from(pair[1]) {
+                        found(next);
+                    }
+                    next += 1;
+                }
+            }
+        }
+    }
+
     /// The runs, and an empty range for each long skip.
     #[inline]
     pub(crate) fn spans(self) -> impl Iterator<Item = Range<usize>> + 'a {
         let mut position = 0_u64;
         let width = self.width as u64;
         self.pairs.iter().map(move |&[gap, length]| {
-            let start = position + (u64::from(gap) << if length == 0 { 8 } else { 0 });
+            let start = position + u64::from(skipped([gap, length]));
             position = start + u64::from(length);
             start.min(width) as usize..position.min(width) as usize
         })
     }
+}
+
+#[inline]
+fn skipped([gap, length]: [u8; 2]) -> u32 {
+    u32::from(gap) * if length == 0 { 256 } else { 1 }
 }
 
 /// Appends the row that covers `runs`, which must rise by their start. They may overlap.

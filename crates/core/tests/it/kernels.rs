@@ -30,6 +30,26 @@ proptest! {
     }
 
     #[test]
+    fn a_few_elements_are_grouped_as_among_all(
+        matrix in matrices(),
+        picks in prop::collection::vec(0..1500_usize, 0..5),
+    ) {
+        // Every other element makes rows long enough to be searched by stretches.
+        let comb = (0..matrix[0].len()).map(|index| index % 2 == 0).collect();
+        let spectrum = spectrum_of(&[matrix, vec![comb]].concat());
+        let tests: Vec<TestId> = spectrum.test_ids().collect();
+        let picks = || picks.iter().flat_map(|&pick| [pick + 2, pick]).map(ElementId::new);
+        let all = ColumnGroups::new(&spectrum, &tests, spectrum.element_ids());
+        let few = ColumnGroups::new(&spectrum, &tests, picks());
+        for (left, right) in picks().flat_map(|left| picks().map(move |right| (left, right))) {
+            prop_assert_eq!(
+                few.group_of(left) == few.group_of(right),
+                all.group_of(left) == all.group_of(right)
+            );
+        }
+    }
+
+    #[test]
     fn projection_and_transposition_keep_each_cell(matrix in matrices()) {
         let spectrum = spectrum_of(&matrix);
         let tests: Vec<TestId> = spectrum.test_ids().collect();
