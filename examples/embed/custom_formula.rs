@@ -1,6 +1,6 @@
 //! Ranks a spectrum by a formula of your own, beside Ochiai.
 //!
-//! `cargo run --example custom_formula`
+//! `cargo run -p testsift-benches --example custom_formula`
 
 #![allow(clippy::print_stdout, reason = "this is a program")]
 

@@ -1,4 +1,4 @@
-//! Picks tests with a metric of its own: `cargo run --example custom_metric`.
+//! Picks tests with a metric of its own: `cargo run -p testsift-benches --example custom_metric`.
 
 use std::error::Error;
 use std::io::{Write, stdout};
