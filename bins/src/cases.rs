@@ -98,7 +98,7 @@ impl Subject {
         console: &Console,
     ) -> Result<Spectrum, Failure> {
         let mut options = args.options(&self.root);
-        options.time_limit = args.timeout.unwrap_or(TIME_LIMIT);
+        options.time_limit = args.timeout.or(Some(TIME_LIMIT));
         // The user typed the interpreter's path from here, not from the module's folder.
         if let Some(python) = options.command.first_mut()
             && Path::new(python).components().count() > 1

@@ -20,7 +20,8 @@ pub(crate) struct CollectArgs {
     #[arg(value_parser = PossibleValuesParser::new(testsift_collect::frameworks()))]
     framework: Option<String>,
 
-    /// Stop a test after this long and count it as failed: seconds, or 500ms, 2m [default: 30]
+    /// Stop a test after this long and count it as failed: seconds, or 500ms, 2m [default: by the
+    /// test's earlier runs]
     #[arg(long, value_name = "TIME", value_parser = parse_time, help_heading = HEADING)]
     pub(crate) timeout: Option<Duration>,
 
@@ -66,7 +67,7 @@ impl CollectArgs {
         options.command = self.command.clone();
         options.list_command = self.list_tests.clone().unwrap_or_default();
         options.coverage_file = self.coverage_file.clone();
-        options.time_limit = self.timeout.unwrap_or(Options::TIME_LIMIT);
+        options.time_limit = self.timeout;
         options.jobs = self.jobs;
         options.shard = self.shard;
         options.reruns = self.reruns;
@@ -122,16 +123,34 @@ pub(crate) fn parse_time(text: &str) -> Result<Duration, String> {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let exit = match &error {
+            Error::Project(cause) => exit_of(cause),
             Error::Usage(_) => Exit::Usage,
             Error::NoFramework { .. } | Error::ToolMissing { .. } => Exit::ToolMissing,
             Error::BuildFailed { .. } => Exit::BuildFailed,
             Error::NoTests { .. } | Error::NoCases { .. } => Exit::NoTests,
             Error::BadCase { .. } => Exit::BadInput,
-            Error::Busy { .. } => Exit::Busy,
             Error::Io { .. } => Exit::Io,
             Error::Interrupted => Exit::Interrupted,
             _ => Exit::ToolFailed,
         };
         Self::new(exit, error)
+    }
+}
+
+impl From<testsift_project::Error> for Failure {
+    fn from(error: testsift_project::Error) -> Self {
+        Self::new(exit_of(&error), error)
+    }
+}
+
+fn exit_of(error: &testsift_project::Error) -> Exit {
+    use testsift_project::Error;
+    match error {
+        Error::Busy { .. } => Exit::Busy,
+        Error::Io { .. } => Exit::Io,
+        Error::Git { .. } | Error::BadSize { .. } => Exit::Usage,
+        Error::Process(testsift_process::Error::Interrupted) => Exit::Interrupted,
+        Error::Process(testsift_process::Error::NotFound { .. }) => Exit::ToolMissing,
+        _ => Exit::ToolFailed,
     }
 }

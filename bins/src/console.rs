@@ -84,4 +84,11 @@ impl Progress for Console {
     fn advance(&self, steps: u64) {
         self.bar().inc(steps);
     }
+
+    fn slow(&self, test: &str, so_far: Duration) {
+        let (test, seconds) = (test.replace('\n', " "), so_far.as_secs());
+        self.note(format_args!(
+            "{test} has been running for {seconds} s; Ctrl-C stops it and keeps the results so far"
+        ));
+    }
 }

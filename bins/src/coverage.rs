@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use testsift_collect::WorkFolder;
 use testsift_core::Spectrum;
 use testsift_coverage::{Format, Summary, Tally};
+use testsift_project::WorkFolder;
 use testsift_report::Table;
 
 use crate::cases::CaseArgs;

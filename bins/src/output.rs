@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anstream::AutoStream;
 use serde::Serialize;
-use testsift_coverage::write_atomically;
+use testsift_files::write_atomically;
 use testsift_report::Table;
 use testsift_report::plot::{Figure, ImageFormat};
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use testsift_collect::WorkFolder;
+use testsift_project::WorkFolder;
 
 use crate::exit::{Exit, Failure};
 

@@ -25,7 +25,7 @@ pub(crate) fn read_faults(file: &Path, input: &Path) -> Result<Faults, Failure> 
 
 pub(crate) fn read_text(file: &Path) -> Result<String, Failure> {
     let mut bytes = Vec::new();
-    testsift_coverage::open_text(file)
+    testsift_files::open_text(file)
         .and_then(|mut input| input.read_to_end(&mut bytes))
         .map_err(|cause| Failure::io(file, cause))?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())

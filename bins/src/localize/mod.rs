@@ -13,9 +13,9 @@ mod terminal;
 
 use std::path::{Path, PathBuf};
 
-use testsift_collect::SourceTree;
 use testsift_core::{ElementId, Ties};
 use testsift_localize::{Cause, Diagnosis, Error, Level, Method, Project, Suspect, causes};
+use testsift_project::SourceTree;
 
 use self::evaluation::Judgement;
 use self::network::NetworkArgs;

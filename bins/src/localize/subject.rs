@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use testsift_collect::{SourceTree, WorkFolder, changed_lines, narrow};
+use testsift_collect::narrow;
 use testsift_core::{Change, Outcome, Spectrum};
 use testsift_coverage::{Format, Warning};
+use testsift_project::{SourceTree, WorkFolder, changed_lines};
 
 use crate::collect::{CollectArgs, collect};
 use crate::console::Console;

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use testsift_collect::SourceTree;
 use testsift_coverage::{Format, write_spectrum};
+use testsift_project::SourceTree;
 
 use super::reports::ReadArgs;
 use crate::console::Console;

@@ -3,10 +3,10 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use testsift_collect::{SourceTree, WorkFolder};
 use testsift_core::{Outcome, Spectrum, TestId};
 use testsift_coverage::Warning;
 use testsift_localize::{Formula, Level, Project};
+use testsift_project::{SourceTree, WorkFolder};
 use testsift_select::{Scoreboard, Session, sift_priors};
 
 use crate::console::Console;

@@ -51,7 +51,7 @@ fn results(spectrum: &Spectrum) -> Vec<(String, Vec<u32>)> {
 
 fn reference_runs() -> TempDir {
     let folder = TempDir::new().unwrap();
-    let archive = testsift_coverage::open_bytes(&data("tarantula-bpnn/runs.tar.gz")).unwrap();
+    let archive = testsift_files::open_bytes(&data("tarantula-bpnn/runs.tar.gz")).unwrap();
     tar::Archive::new(archive).unpack(&folder).unwrap();
     folder
 }

@@ -300,7 +300,7 @@ fn exits_keep_their_lines(tests: &ClasspathTests, options: &Options) {
 }
 
 fn hangs_keep_their_lines(tests: &ClasspathTests, mut options: Options) {
-    options.time_limit = Duration::from_secs(5);
+    options.time_limit = Some(Duration::from_secs(5));
     let collection = run(tests, &["FourCrashes"], &options);
     let expected: &[ExpectedRow<'_>] = &[
         ("FourCrashes#hangs", Failed, &[4, 28, 29, 30]),
@@ -310,7 +310,7 @@ fn hangs_keep_their_lines(tests: &ClasspathTests, mut options: Options) {
     assert_rows(&collection.spectrum, expected);
     let hanging = test(&collection.spectrum, "hard.FourCrashes#hangs");
     assert_eq!(hanging.frames[0].file, SUBJECT);
-    assert!(collection.warnings.concat().contains("raise --timeout"));
+    assert!(format!("{:?}", collection.warnings).contains("raise --timeout"));
 }
 
 fn a_java_command_is_taken_as_typed(tests: &ClasspathTests, project: &Path) {

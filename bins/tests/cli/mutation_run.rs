@@ -100,7 +100,10 @@ fn what_is_refused_leaves_the_tests_alone() {
 #[test]
 fn a_project_serves_one_run_at_a_time() {
     let copy = copy_of(SHOP);
-    let _held = testsift_collect::WorkFolder::lock(copy.path()).unwrap();
+    let _held = testsift_project::Cache::find()
+        .unwrap()
+        .lock(copy.path())
+        .unwrap();
     mutation(copy.path(), "restore").assert().code(10);
 }
 

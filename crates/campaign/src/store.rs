@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use testsift_coverage::{open_text, write_atomically};
+use testsift_files::{open_text, write_atomically};
 use walkdir::WalkDir;
 
 use crate::lock::Lock;

@@ -33,6 +33,10 @@ impl Framework for AnyCommand {
         words.iter().any(|word| word.contains(TEST))
     }
 
+    fn prepare(&self, _: &Session<'_>) -> Result<Box<dyn crate::framework::Prepared + '_>, Error> {
+        Ok(Box::new(crate::framework::Unsplit(self)))
+    }
+
     fn run(&self, session: &Session<'_>) -> Result<(), Error> {
         let options = session.options();
         if options.list_command.is_empty() || options.command.is_empty() {

@@ -3,11 +3,9 @@
 use rustc_hash::FxHashSet;
 use testsift_core::{Outcome, Progress, Spectrum, Test};
 
-use crate::framework::Framework;
-use crate::scope::{Scope, canonical};
 use crate::selection::Selection;
-use crate::session::Session;
-use crate::{Error, Options, WorkFolder, framework};
+use crate::session::Recording;
+use crate::{Error, Mode, Options, Runner, Warning};
 
 /// The result of running a project's tests.
 #[derive(Debug)]
@@ -19,74 +17,74 @@ pub struct Collection {
     pub framework: &'static str,
     /// The tests that failed, then passed in a rerun. In the spectrum they count as skipped.
     pub flaky: Vec<String>,
-    /// What the user should know, a sentence each.
-    pub warnings: Vec<String>,
+    /// The tests that fail only when measured. In the spectrum they count as skipped, unless they
+    /// could be measured another way.
+    pub disturbed: Vec<String>,
+    /// Whether the run was stopped before its end.
+    pub is_partial: bool,
+    /// What the user should know.
+    pub warnings: Vec<Warning>,
+}
+
+impl Collection {
+    pub(crate) fn of(framework: &'static str, mut recording: Recording) -> Self {
+        if recording.is_partial {
+            let tests = recording.spectrum.tests().iter();
+            let finished = tests
+                .filter(|test| !recording.stopped.contains(&test.name))
+                .count();
+            recording.warnings.push(Warning::Partial { finished });
+        }
+        Self {
+            spectrum: recording.spectrum,
+            framework,
+            flaky: Vec::new(),
+            disturbed: Vec::new(),
+            is_partial: recording.is_partial,
+            warnings: recording.warnings,
+        }
+    }
 }
 
 /// Builds and runs a project's tests, and records what each one covers.
 pub fn collect(options: &Options, progress: &dyn Progress) -> Result<Collection, Error> {
-    canonical(&options.root).map_err(Error::io(&options.root))?;
-    let mut warnings = Vec::new();
-    let framework = framework::choose(options, &mut warnings)?;
-    let is_test_code = move |path: &str| framework.is_test_code(path);
-    collect_with(framework, is_test_code, options, progress, warnings)
+    Runner::prepare(options, progress)?.collect(progress)
 }
 
-pub(crate) fn collect_with(
-    framework: &dyn Framework,
-    is_test_code: impl Fn(&str) -> bool + Send + Sync + 'static,
-    options: &Options,
-    progress: &dyn Progress,
-    mut warnings: Vec<String>,
-) -> Result<Collection, Error> {
-    let root = canonical(&options.root).map_err(Error::io(&options.root))?;
-    let scope = Scope::new(root, options, is_test_code)?;
-    let work_folder = WorkFolder::lock(scope.root())?;
-    let folder = work_folder.builds_of(framework.name())?;
-
-    let run = |selection| {
-        let session = Session::new(options, &scope, progress, selection, folder.clone());
-        framework.run(&session).map(|()| session.finish())
-    };
-    let (mut spectrum, run_warnings) = run(Selection::new(options))?;
-    warnings.extend(run_warnings);
-
-    if !spectrum
-        .tests()
-        .iter()
-        .any(|test| test.passed() || test.failed())
-    {
-        // A small suite leaves some machines of a large CI idle, which is not their fault.
-        let Some(shard) = options.shard else {
-            return Err(Error::NoTests {
-                framework: framework.name(),
-                root: options.root.clone(),
-            });
-        };
-        warnings.push(format!("shard {shard} has no tests"));
-    } else if options.coverage && spectrum.test_ids().all(|id| spectrum.row(id).is_empty()) {
-        warnings.push(
-            "no test ran a line of the project's own code: check --include and --exclude, and that \
-             the tests use this folder's code rather than an installed copy"
-                .to_owned(),
-        );
+impl Runner<'_> {
+    /// Runs the tests that the options choose, with the reruns that they ask for.
+    pub fn collect(&self, progress: &dyn Progress) -> Result<Collection, Error> {
+        let options = &self.setting.options;
+        let recording = self.record(Mode::Measured, Selection::new(options), progress)?;
+        (self.setting.timing).store(recording.spectrum.tests(), &recording.stopped);
+        let mut collection = Collection::of(self.framework, recording);
+        collection.warnings.splice(0..0, self.warnings.clone());
+        if collection.is_partial {
+            return Ok(collection);
+        }
+        let spectrum = &mut collection.spectrum;
+        if !(spectrum.tests().iter()).any(|test| test.passed() || test.failed()) {
+            // A small suite leaves some machines of a large CI idle, which is not their fault.
+            let Some(shard) = options.shard else {
+                return Err(Error::NoTests {
+                    framework: self.framework,
+                    root: options.root.clone(),
+                });
+            };
+            let shard = shard.to_string();
+            collection.warnings.push(Warning::EmptyShard { shard });
+        } else if options.coverage && spectrum.test_ids().all(|id| spectrum.row(id).is_empty()) {
+            collection.warnings.push(Warning::NoLines);
+        }
+        collection.flaky = set_aside_flaky(spectrum.tests_mut(), options.reruns, |selection| {
+            Ok(self.record(Mode::Measured, selection, progress)?.spectrum)
+        })?;
+        if !collection.flaky.is_empty() {
+            let tests = collection.flaky.clone();
+            collection.warnings.push(Warning::Flaky { tests });
+        }
+        Ok(collection)
     }
-
-    let flaky = set_aside_flaky(spectrum.tests_mut(), options.reruns, |selection| {
-        Ok(run(selection)?.0)
-    })?;
-    if !flaky.is_empty() {
-        warnings.push(format!(
-            "set aside as flaky, having passed in a rerun: {}",
-            flaky.join(", ")
-        ));
-    }
-    Ok(Collection {
-        spectrum,
-        framework: framework.name(),
-        flaky,
-        warnings,
-    })
 }
 
 fn set_aside_flaky(

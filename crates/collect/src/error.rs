@@ -78,13 +78,9 @@ pub enum Error {
         /// What is wrong.
         problem: &'static str,
     },
-    /// Another run holds the project's working folder.
-    #[error("another testsift is running the tests of {}: wait for it to end", root.display())]
-    #[non_exhaustive]
-    Busy {
-        /// The project's folder.
-        root: PathBuf,
-    },
+    /// The project, or a folder kept for it, could not be used.
+    #[error(transparent)]
+    Project(#[from] testsift_project::Error),
     /// A file or folder could not be read or written.
     #[error("{}: {source}", path.display())]
     Io {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::session::Session;
-use crate::{Error, Options, scope};
+use crate::{Error, Options, Warning, scope};
 
 /// Detection takes the first that fits.
 const FRAMEWORKS: &[&dyn Framework] = &[
@@ -22,7 +22,7 @@ const FRAMEWORKS: &[&dyn Framework] = &[
 ];
 
 pub(crate) trait Framework: Sync {
-    /// What `--framework` takes, and the name of its folder in `.testsift/`.
+    /// What `--framework` takes, and the name of its folder in the cache.
     fn name(&self) -> &'static str;
 
     /// Whether the files in `root` point to this framework.
@@ -36,9 +36,54 @@ pub(crate) trait Framework: Sync {
         scope::in_test_folder(path)
     }
 
-    /// Builds the tests, runs those of `session.selection()`, and records each in the order run.
-    /// It is called again, with a narrower selection, for each round of reruns.
-    fn run(&self, session: &Session<'_>) -> Result<(), Error>;
+    /// Finds the tools and builds the tests, for any number of runs. Its session records nothing,
+    /// and selects every test. If that session [is not measuring](Session::is_measuring), no run
+    /// will be.
+    fn prepare(&self, session: &Session<'_>) -> Result<Box<dyn Prepared + '_>, Error>;
+
+    /// Only for [`Unsplit`].
+    fn run(&self, _session: &Session<'_>) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+/// A project's tests, ready to run. Each method runs those of `session.selection()`, in its order,
+/// and records each in the order run.
+pub(crate) trait Prepared: Send + Sync {
+    /// Records each test's outcome and lines. A failure of the user's command that is no
+    /// measurable test (a package that does not build, a check that runs first) is recorded as a
+    /// failing test too.
+    fn measure(&self, session: &Session<'_>) -> Result<(), Error>;
+
+    /// Runs the tests as the user's own command would, with nothing measuring, and records their
+    /// outcomes under the same names. If the selection [is whole](crate::selection::Selection::is_whole)
+    /// and that command is red, at least one failure is recorded.
+    fn run_plain(&self, session: &Session<'_>) -> Result<(), Error>;
+
+    /// Measures tests that fail only under [`measure`](Self::measure) in a way that disturbs them
+    /// less. Where there is none, it records nothing.
+    fn measure_otherwise(&self, _session: &Session<'_>) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Whether the test was measured in a process of its own, so that running it alone shows no
+    /// further line.
+    fn isolates(&self, _test: &str) -> bool {
+        false
+    }
+}
+
+/// A framework that builds and runs in one step.
+pub(crate) struct Unsplit<'a>(pub(crate) &'a dyn Framework);
+
+impl Prepared for Unsplit<'_> {
+    fn measure(&self, session: &Session<'_>) -> Result<(), Error> {
+        self.0.run(session)
+    }
+
+    fn run_plain(&self, session: &Session<'_>) -> Result<(), Error> {
+        self.0.run(session)
+    }
 }
 
 /// The names of the supported frameworks.
@@ -53,7 +98,7 @@ pub fn detect(options: &Options) -> Result<&'static str, Error> {
 
 pub(crate) fn choose(
     options: &Options,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Warning>,
 ) -> Result<&'static dyn Framework, Error> {
     let all = || FRAMEWORKS.iter().copied();
     if let Some(name) = &options.framework {
@@ -86,10 +131,10 @@ pub(crate) fn choose(
         root: options.root.clone(),
     })?;
     if let Some(other) = detected.next() {
-        let (chosen, other) = (chosen.name(), other.name());
-        warnings.push(format!(
-            "ran the {chosen} tests; for the {other} tests, pass --framework {other}"
-        ));
+        warnings.push(Warning::OtherFramework {
+            ran: chosen.name().to_owned(),
+            other: other.name().to_owned(),
+        });
     }
     Ok(chosen)
 }

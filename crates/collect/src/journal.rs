@@ -14,9 +14,9 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use testsift_process::{Command, Ending, Finished};
 
+use crate::Error;
 use crate::javascript::FileResults;
 use crate::session::Session;
-use crate::{Error, Options};
 
 const POLL: Duration = Duration::from_millis(100);
 /// How long a test that is known to hang runs the second time, just to show its lines.
@@ -161,8 +161,8 @@ impl Journal {
 /// Loading and setting up may take long, however quick the tests are meant to be.
 fn time_limit(session: &Session<'_>, turn: &Turn) -> Duration {
     match turn {
-        Turn::Test(_) => session.options().time_limit,
-        _ => session.options().time_limit.max(Options::TIME_LIMIT),
+        Turn::Test(name) => session.time_limit(name),
+        _ => session.setup_limit(),
     }
 }
 

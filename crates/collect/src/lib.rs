@@ -2,7 +2,8 @@
 //!
 //! [`collect`] takes [`Options`], recognises the project's test framework, and returns a
 //! [`Collection`] with the spectrum. The project's sources and build files are never edited:
-//! working files go into its [`WorkFolder`].
+//! working files go into the user's cache folder. A [`Runner`] builds once, and then runs chosen
+//! tests as often as it is asked.
 //!
 //! ```no_run
 //! use testsift_collect::{Options, collect};
@@ -17,9 +18,7 @@
 mod any_command;
 mod cargo;
 mod cases;
-mod changes;
 mod ctest;
-mod diff;
 mod driver;
 mod error;
 mod framework;
@@ -32,19 +31,20 @@ mod options;
 mod places;
 mod probes;
 mod pytest;
+mod runner;
+mod running;
 mod scope;
 mod selection;
 mod session;
-mod source_tree;
-mod work_folder;
+mod timing;
+mod warning;
 
 pub use cases::Cases;
-pub use changes::changed_lines;
 pub use driver::{Collection, collect};
 pub use error::Error;
 pub use framework::{detect, frameworks};
 pub use narrow::narrow;
 pub use options::Options;
+pub use runner::{Mode, Request, Runner};
 pub use selection::Shard;
-pub use source_tree::SourceTree;
-pub use work_folder::WorkFolder;
+pub use warning::Warning;

@@ -6,7 +6,8 @@ use rustc_hash::FxHashSet;
 use testsift_core::{ElementId, Spectrum};
 
 use crate::scope::{Scope, canonical, in_test_folder};
-use crate::{Error, Options, SourceTree};
+use crate::{Error, Options};
+use testsift_project::SourceTree;
 
 /// `spectrum` without the files that [`Options::include`] and [`Options::exclude`] leave out.
 ///

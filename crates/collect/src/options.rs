@@ -23,8 +23,10 @@ pub struct Options {
     pub coverage_file: Option<PathBuf>,
     /// Variables to set for the build and the tests, beside those inherited.
     pub environment: Vec<(String, String)>,
-    /// A test that runs for longer is stopped and counts as failed.
-    pub time_limit: Duration,
+    /// A test that runs for longer is stopped and counts as failed. By default a test gets ten
+    /// times as long as it took when it last ended by itself, and at least a minute; a test that
+    /// never has gets ten minutes.
+    pub time_limit: Option<Duration>,
     /// How many tests may run side by side. By default, as many as the framework itself would run.
     pub jobs: Option<NonZeroUsize>,
     /// Runs only this share of the tests.
@@ -45,14 +47,18 @@ pub struct Options {
     pub order: Option<Vec<String>>,
     /// Starts no further test once one has failed, as far as the framework allows.
     pub fail_fast: bool,
-    /// Without coverage, the spectrum has outcomes and durations but no elements.
+    /// Without coverage, the tests run [plain](crate::Mode::Plain), and the spectrum has outcomes
+    /// and durations but no elements.
     pub coverage: bool,
+    /// Checks the measured outcomes against plain runs, and reruns failing tests alone for the
+    /// lines of the set-up that they share with others.
+    pub confirm: bool,
+    /// If `root` is a scratch copy: the project that it was made from. Its environment and
+    /// dependencies serve the copy, whose own code runs.
+    pub origin: Option<PathBuf>,
 }
 
 impl Options {
-    /// The default of [`time_limit`](Self::time_limit).
-    pub const TIME_LIMIT: Duration = Duration::from_secs(30);
-
     /// Runs all tests of the project in `root`, with coverage.
     pub fn new(root: impl Into<PathBuf>) -> Self {
         Self {
@@ -62,7 +68,7 @@ impl Options {
             list_command: Vec::new(),
             coverage_file: None,
             environment: Vec::new(),
-            time_limit: Self::TIME_LIMIT,
+            time_limit: None,
             jobs: None,
             shard: None,
             reruns: 0,
@@ -73,6 +79,8 @@ impl Options {
             order: None,
             fail_fast: false,
             coverage: true,
+            confirm: true,
+            origin: None,
         }
     }
 }

@@ -4,7 +4,10 @@ use std::path::{Component, Path, PathBuf};
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
-use crate::{Error, Options, WorkFolder};
+use testsift_project::WorkFolder;
+pub(crate) use testsift_project::canonical;
+
+use crate::{Error, Options};
 
 const DEPENDENCY_FOLDERS: [&str; 7] = [
     "node_modules",
@@ -101,17 +104,6 @@ impl Scope {
     pub(crate) fn is_requested(&self, path: &str) -> bool {
         self.overrides.is_match(path)
     }
-}
-
-/// Like `fs::canonicalize`, without the `\\?\` of Windows that many tools reject.
-pub(crate) fn canonical(path: &Path) -> std::io::Result<PathBuf> {
-    let resolved = path.canonicalize()?;
-    let plain = resolved
-        .to_str()
-        .and_then(|text| text.strip_prefix(r"\\?\"));
-    Ok(plain
-        .filter(|text| !text.starts_with("UNC"))
-        .map_or_else(|| resolved.clone(), PathBuf::from))
 }
 
 fn without_dots(path: &Path) -> PathBuf {

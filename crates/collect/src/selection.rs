@@ -68,22 +68,37 @@ pub(crate) struct Selection {
 
 impl Selection {
     pub(crate) fn new(options: &Options) -> Self {
-        let places = |names: &Vec<String>| {
-            // Backwards, so that a repeated name keeps its first place.
-            let numbered = names.iter().enumerate().rev();
-            numbered
-                .map(|(index, name)| (name.clone(), index + 1))
-                .collect()
-        };
-        Self {
+        let unordered = Self {
             shard: options.shard,
-            only: options
-                .only
-                .as_ref()
-                .map(|names| names.iter().cloned().collect()),
             skip: options.skip.iter().cloned().collect(),
-            order: options.order.as_ref().map(places),
+            ..options.only.as_deref().map(Self::only).unwrap_or_default()
+        };
+        match &options.order {
+            Some(order) => unordered.ordered(order),
+            None => unordered,
         }
+    }
+
+    pub(crate) fn only(tests: &[String]) -> Self {
+        Self {
+            only: Some(tests.iter().cloned().collect()),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn ordered(self, tests: &[String]) -> Self {
+        // Backwards, so that a repeated name keeps its first place.
+        let numbered = tests.iter().enumerate().rev();
+        let places = numbered.map(|(index, name)| (name.clone(), index + 1));
+        Self {
+            order: Some(places.collect()),
+            ..self
+        }
+    }
+
+    /// Whether it asks for every test, in the framework's own order.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.shard.is_none() && self.only.is_none() && self.skip.is_empty() && self.order.is_none()
     }
 
     pub(crate) fn contains(&self, test: &str) -> bool {

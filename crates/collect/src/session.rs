@@ -6,15 +6,24 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
+use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use testsift_core::{Element, ElementId, Frame, Progress, Spectrum, SpectrumBuilder, Test, TestId};
-use testsift_process::{Command, Ending};
+use testsift_core::{
+    Element, ElementId, Frame, Outcome, Progress, Spectrum, SpectrumBuilder, Test, TestId,
+};
+use testsift_files::write_if_changed;
+use testsift_process::{Cancel, Command, Ending, OnStop};
+use testsift_project::Cache;
 
+use crate::runner::Setting;
+use crate::running::Running;
 use crate::scope::Scope;
 use crate::selection::Selection;
-use crate::work_folder::write_if_changed;
-use crate::{Error, Options};
+use crate::{Error, Options, Warning};
+
+/// How long a stopped test has for its teardown.
+const TEARDOWN: Duration = Duration::from_secs(5);
 
 /// A test's result, with the lines that it ran.
 pub(crate) struct TestRun {
@@ -22,15 +31,25 @@ pub(crate) struct TestRun {
     pub(crate) covered: Vec<ElementId>,
 }
 
+/// What a run has left.
+pub(crate) struct Recording {
+    pub(crate) spectrum: Spectrum,
+    pub(crate) warnings: Vec<Warning>,
+    /// The tests that did not end by themselves.
+    pub(crate) stopped: FxHashSet<String>,
+    /// Whether the user stopped the run.
+    pub(crate) is_partial: bool,
+}
+
 /// Any thread may use it.
 pub(crate) struct Session<'a> {
-    options: &'a Options,
-    scope: &'a Scope,
+    setting: &'a Setting,
     progress: &'a dyn Progress,
     selection: Selection,
-    folder: PathBuf,
+    is_measuring: bool,
     next_turn: AtomicUsize,
     relative_paths: Mutex<FxHashMap<PathBuf, Option<String>>>,
+    running: Running,
     results: Mutex<Results>,
 }
 
@@ -40,31 +59,38 @@ struct Results {
     /// Tests end out of order when they run side by side, so each keeps the turn at which it began.
     turns: Vec<(usize, TestId)>,
     failed: FxHashSet<String>,
-    warnings: Vec<String>,
+    stopped: FxHashSet<String>,
+    /// Stopped by the user before they looked slow, so nothing speaks against them.
+    cut_short: FxHashSet<String>,
+    warnings: Vec<Warning>,
 }
 
 impl<'a> Session<'a> {
     pub(crate) fn new(
-        options: &'a Options,
-        scope: &'a Scope,
+        setting: &'a Setting,
         progress: &'a dyn Progress,
         selection: Selection,
-        folder: PathBuf,
+        is_measuring: bool,
     ) -> Self {
         Self {
-            options,
-            scope,
+            setting,
             progress,
             selection,
-            folder,
+            is_measuring,
             next_turn: AtomicUsize::new(0),
             relative_paths: Mutex::default(),
+            running: Running::default(),
             results: Mutex::default(),
         }
     }
 
     pub(crate) fn options(&self) -> &Options {
-        self.options
+        &self.setting.options
+    }
+
+    /// Whether lines are recorded. It stands in for the option `coverage`.
+    pub(crate) fn is_measuring(&self) -> bool {
+        self.is_measuring
     }
 
     /// The tests to run. It stands in for the options `shard`, `only`, `skip` and `order`.
@@ -73,7 +99,7 @@ impl<'a> Session<'a> {
     }
 
     pub(crate) fn scope(&self) -> &Scope {
-        self.scope
+        &self.setting.scope
     }
 
     pub(crate) fn progress(&self) -> &dyn Progress {
@@ -82,17 +108,52 @@ impl<'a> Session<'a> {
 
     /// The project's folder: absolute, with links resolved.
     pub(crate) fn root(&self) -> &Path {
-        self.scope.root()
+        self.scope().root()
     }
 
-    /// `.testsift/FRAMEWORK`, which exists, and keeps builds from one run to the next.
+    /// The framework's folder for this project, in the user's cache. It exists, and keeps builds
+    /// from one run to the next.
     pub(crate) fn folder(&self) -> &Path {
-        &self.folder
+        &self.setting.folder
+    }
+
+    /// The user's cache, for tools that serve every project.
+    pub(crate) fn cache(&self) -> &Cache {
+        self.setting.cache.cache()
+    }
+
+    /// How long this test may run.
+    pub(crate) fn time_limit(&self, test: &str) -> Duration {
+        self.setting.timing.limit(test)
+    }
+
+    /// A limit that is enough for any test, for when its name is not known.
+    pub(crate) fn longest_limit(&self) -> Duration {
+        self.setting.timing.longest_limit()
+    }
+
+    /// How long loading tests and setting them up may take.
+    pub(crate) fn setup_limit(&self) -> Duration {
+        self.setting.timing.setup_limit()
+    }
+
+    /// A test has begun. Until [`end`](Self::end), or its record, it is shown when it gets slow.
+    pub(crate) fn begin(&self, test: &str) {
+        self.running
+            .begin(test, self.setting.timing.slow_after(test));
+    }
+
+    pub(crate) fn end(&self, test: &str) {
+        self.running.end(test);
+    }
+
+    pub(crate) fn watching_slow_tests<T>(&self, run: impl FnOnce() -> T) -> T {
+        self.running.watch(self.progress, run)
     }
 
     /// An empty subfolder of [`folder`](Self::folder), for the files of this run alone.
     pub(crate) fn fresh_folder(&self, name: &str) -> Result<PathBuf, Error> {
-        let path = self.folder.join(name);
+        let path = self.folder().join(name);
         if path.exists() {
             fs::remove_dir_all(&path).map_err(Error::io(&path))?;
         }
@@ -102,27 +163,32 @@ impl<'a> Session<'a> {
 
     /// Puts a file that the binary carries into [`folder`](Self::folder), unless it is there already.
     pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) -> Result<PathBuf, Error> {
-        let path = self.folder.join(name);
-        write_if_changed(&path, content.as_ref())?;
+        let path = self.folder().join(name);
+        write_if_changed(&path, content.as_ref()).map_err(Error::io(&path))?;
         Ok(path)
     }
 
-    /// A command that runs in the project's folder, with the options' environment.
+    /// A command that runs in the project's folder, with the options' environment. It is stopped
+    /// as Ctrl-C would stop it, and the user's first Ctrl-C ends it as its time limit would.
     pub(crate) fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let environment = self
-            .options
+            .options()
             .environment
             .iter()
             .map(|(name, value)| (name, value));
         Command::new(program)
             .current_dir(self.root())
             .envs(environment)
+            .cancel_with(&self.setting.cancel)
+            .on_stop(OnStop::TimeOut)
+            .stop_as_ctrl_c()
+            .grace(TEARDOWN)
     }
 
     /// An environment variable as the tests would see it.
     pub(crate) fn variable(&self, name: &str) -> Option<String> {
         let given = self
-            .options
+            .options()
             .environment
             .iter()
             .rfind(|(key, _)| key == name);
@@ -141,7 +207,7 @@ impl<'a> Session<'a> {
     pub(crate) fn requested_jobs(&self) -> Option<usize> {
         match self.selection.order {
             Some(_) => Some(1),
-            None => self.options.jobs.map(NonZeroUsize::get),
+            None => self.options().jobs.map(NonZeroUsize::get),
         }
     }
 
@@ -152,7 +218,7 @@ impl<'a> Session<'a> {
         if let Some(relative) = known.get(path) {
             return relative.clone();
         }
-        let relative = self.scope.relative(path);
+        let relative = self.scope().relative(path);
         known.insert(path.to_owned(), relative.clone());
         relative
     }
@@ -161,14 +227,14 @@ impl<'a> Session<'a> {
     /// code, dependencies, excluded files, and every file when coverage is off.
     pub(crate) fn measured(&self, path: impl AsRef<Path>) -> Option<String> {
         self.relative(path)
-            .filter(|file| self.options.coverage && self.scope.measures(file))
+            .filter(|file| self.is_measuring && self.scope().measures(file))
     }
 
     /// A stack frame in the project's code or tests; `None` elsewhere.
     pub(crate) fn frame(&self, path: impl AsRef<Path>, line: u32) -> Option<Frame> {
         let file = self
             .relative(path)
-            .filter(|file| !self.scope.is_dependency(file))?;
+            .filter(|file| !self.scope().is_dependency(file))?;
         Some(Frame::new(file, line))
     }
 
@@ -204,6 +270,10 @@ impl<'a> Session<'a> {
     }
 
     fn add(&self, turn: usize, mut run: TestRun) {
+        self.end(&run.test.name);
+        if lock(&self.results).cut_short.contains(&run.test.name) {
+            run.test.outcome = Outcome::Skipped;
+        }
         if run.test.failed() {
             self.announce_failure(&run.test.name);
         }
@@ -221,9 +291,10 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Whether a test has failed and the user wants no more after that.
+    /// Whether the user has stopped the run, or wants no more tests after one that has failed.
     pub(crate) fn has_seen_enough(&self) -> bool {
-        self.options.fail_fast && !lock(&self.results).failed.is_empty()
+        self.setting.cancel.is_requested()
+            || (self.options().fail_fast && !lock(&self.results).failed.is_empty())
     }
 
     /// Calls `run` on each item, `jobs` at a time, with a progress bar, and records
@@ -264,15 +335,23 @@ impl<'a> Session<'a> {
         if ending != Ending::TimedOut {
             return format!("the test did not finish: its process {ending}");
         }
-        let limit = self.options.time_limit;
-        self.warn(format!(
-            "{test} was stopped after {limit:?} and counts as failed; if it is only slow, raise --timeout"
-        ));
+        lock(&self.results).stopped.insert(test.to_owned());
+        if self.setting.cancel.is_requested() {
+            if !self.running.was_slow(test) {
+                lock(&self.results).cut_short.insert(test.to_owned());
+            }
+            return "the test was still running when the run was stopped".to_owned();
+        }
+        let limit = self.time_limit(test);
+        self.warn(Warning::TimedOut {
+            test: test.to_owned(),
+            limit,
+        });
         format!("the test timed out after {limit:?}")
     }
 
     /// Tells the user something after the run, once however often it is said.
-    pub(crate) fn warn(&self, warning: impl Into<String>) {
+    pub(crate) fn warn(&self, warning: impl Into<Warning>) {
         let warning = warning.into();
         let warnings = &mut lock(&self.results).warnings;
         if !warnings.contains(&warning) {
@@ -280,7 +359,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub(crate) fn finish(self) -> (Spectrum, Vec<String>) {
+    pub(crate) fn finish(self) -> Recording {
         let mut results = self
             .results
             .into_inner()
@@ -290,7 +369,12 @@ impl<'a> Session<'a> {
             results.turns.sort_unstable();
             spectrum = spectrum.with_tests(results.turns.iter().map(|&(_, id)| id));
         }
-        (spectrum, results.warnings)
+        Recording {
+            spectrum,
+            warnings: results.warnings,
+            stopped: results.stopped,
+            is_partial: self.setting.cancel.is_requested(),
+        }
     }
 }
 
@@ -309,9 +393,10 @@ pub(crate) fn in_parallel<T: Sync>(
         }
         Ok(())
     };
+    let cancel = Cancel::current();
     thread::scope(|scope| {
         let others: Vec<_> = (1..jobs.min(items.len()))
-            .map(|_| scope.spawn(worker))
+            .map(|_| scope.spawn(|| cancel.scope(worker)))
             .collect();
         let own = worker();
         let joined = others.into_iter().map(|other| {

@@ -10,6 +10,9 @@ pub trait Progress: Sync {
 
     /// A test has just failed.
     fn failed(&self, _test: &str) {}
+
+    /// A test has been running for unusually long.
+    fn slow(&self, _test: &str, _so_far: std::time::Duration) {}
 }
 
 /// Ignores all progress.

@@ -7,7 +7,8 @@ use quick_xml::events::Event;
 
 use crate::matrix::{csv, gzoltar, tcm};
 use crate::outcomes::list;
-use crate::{Error, ErrorKind, Format, open_text, sift};
+use crate::{Error, ErrorKind, Format, sift};
+use testsift_files::open_text;
 
 const HEAD_BYTES: u64 = 32 << 10;
 const TAR_MAGIC_AT: usize = 257;

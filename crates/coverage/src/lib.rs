@@ -23,7 +23,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod atomic;
 mod detect;
 mod error;
 mod format;
@@ -37,11 +36,9 @@ mod run;
 pub mod sift;
 mod summary;
 mod syntax;
-mod text;
 mod warning;
 mod write;
 
-pub use atomic::write_atomically;
 pub use error::{Error, ErrorKind};
 pub use format::Format;
 pub use merge::merge;
@@ -51,6 +48,5 @@ pub use read::{
 };
 pub use run::{LineCoverage, RunCoverage, Tally};
 pub use summary::{Summary, summarize};
-pub use text::{open_bytes, open_text};
 pub use warning::Warning;
 pub use write::write_spectrum;

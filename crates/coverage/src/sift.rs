@@ -13,7 +13,8 @@ use serde::{Deserialize, Serialize};
 use testsift_core::packed::{self, ElementTable, Rows, Strings};
 use testsift_core::{Frame, Outcome, Spectrum, Test};
 
-use crate::{Error, ErrorKind, open_bytes, write_atomically};
+use crate::{Error, ErrorKind};
+use testsift_files::{open_bytes, write_atomically};
 
 /// The bytes that a `.sift` file starts with.
 pub const MAGIC: &[u8; 8] = b"\x89SIFT\r\n\x1a";

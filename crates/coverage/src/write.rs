@@ -8,7 +8,8 @@ use flate2::write::GzEncoder;
 use testsift_core::{Outcome, Spectrum};
 
 use crate::matrix::{self, cobertura, csv, gzoltar, lcov, tcm};
-use crate::{Error, ErrorKind, Format, Warning, sift, write_atomically};
+use crate::{Error, ErrorKind, Format, Warning, sift};
+use testsift_files::write_atomically;
 
 /// Writes a spectrum in one of [`Format::WRITABLE`]. Each file is replaced atomically.
 ///

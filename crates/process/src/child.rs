@@ -1,8 +1,10 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::group::{self, Request};
+use crate::guardian::Ward;
 use crate::output::Output;
-use crate::{Ending, Error, Finished, InterruptGuard, group, interrupted};
+use crate::{Cancel, Ending, Error, Finished, InterruptGuard, OnStop};
 
 /// The longest wait between two looks at the child, its time limit and the interrupt flag.
 const LONGEST_PAUSE: Duration = Duration::from_millis(20);
@@ -12,10 +14,7 @@ const LAST_OUTPUT: Duration = Duration::from_secs(2);
 /// Someone who pressed Ctrl-C does not want to sit through a long grace period.
 const LONGEST_GRACE_AT_INTERRUPT: Duration = Duration::from_secs(2);
 
-/// A running command. Dropping it kills its process group.
-///
-/// On Linux the child is also killed when the thread that spawned it ends, which is how it dies
-/// with a killed parent. Spawn it from a thread that outlives it.
+/// A running command. Dropping it [stops](Self::stop) its process group.
 #[derive(Debug)]
 pub struct Child {
     pub(crate) process: std::process::Child,
@@ -24,6 +23,10 @@ pub struct Child {
     pub(crate) started: Instant,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) grace: Duration,
+    pub(crate) request: Request,
+    pub(crate) cancel: Cancel,
+    pub(crate) on_stop: OnStop,
+    pub(crate) ward: Ward,
     pub(crate) end: Option<(Ending, Duration)>,
     pub(crate) _guard: InterruptGuard,
 }
@@ -91,7 +94,7 @@ impl Child {
         })
     }
 
-    /// Ends the child as its time limit would: `SIGTERM`, the grace period, then `SIGKILL`.
+    /// Ends the child as its time limit would: a signal, the grace period, then `SIGKILL`.
     pub fn stop(mut self) -> Result<Finished, Error> {
         self.time_limit = Some(Duration::ZERO);
         self.wait()
@@ -106,29 +109,34 @@ impl Child {
             })?;
             if let Some(status) = status {
                 self.close(Ending::of(status));
-            } else if interrupted() {
-                self.terminate(self.grace.min(LONGEST_GRACE_AT_INTERRUPT));
-            } else if self
-                .time_limit
-                .is_some_and(|limit| self.started.elapsed() >= limit)
+            } else if self.on_stop.ends(&self.cancel)
+                || (self.time_limit).is_some_and(|limit| self.started.elapsed() >= limit)
             {
-                self.terminate(self.grace);
+                self.terminate();
             }
         }
-        if interrupted() && self.has_ended() {
+        if self.on_stop.discards(&self.cancel) && self.has_ended() {
             return Err(Error::Interrupted);
         }
         Ok(self.end.map(|(ending, _)| ending))
     }
 
-    fn terminate(&mut self, grace: Duration) {
-        group::ask_to_stop(&mut self.process);
+    fn terminate(&mut self) {
+        group::ask_to_stop(&mut self.process, self.request);
         let asked = Instant::now();
         let mut pause = SHORTEST_PAUSE;
-        while asked.elapsed() < grace && matches!(self.process.try_wait(), Ok(None)) {
+        while asked.elapsed() < self.grace_now() && group::is_alive(&mut self.process) {
             self.rest(&mut pause);
         }
+        group::kill_marked(self.ward.mark());
         self.close(Ending::TimedOut);
+    }
+
+    fn grace_now(&self) -> Duration {
+        match self.on_stop.discards(&self.cancel) {
+            true => self.grace.min(LONGEST_GRACE_AT_INTERRUPT),
+            false => self.grace,
+        }
     }
 
     fn close(&mut self, ending: Ending) {
@@ -164,7 +172,7 @@ impl Child {
 impl Drop for Child {
     fn drop(&mut self) {
         if self.end.is_none() {
-            self.kill_group();
+            self.terminate();
         }
     }
 }

@@ -7,8 +7,10 @@ use std::process::Stdio;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::group::{self, Request};
+use crate::guardian::{MARK_VARIABLE, Ward};
 use crate::output::Output;
-use crate::{Child, Error, Finished, Lockstep, defer_interrupts, group, interrupted};
+use crate::{Cancel, Child, Error, Finished, Lockstep, OnStop, defer_interrupts};
 
 #[derive(Clone, Copy, Debug)]
 enum Streams {
@@ -31,6 +33,9 @@ pub struct Command {
     output_limit: usize,
     time_limit: Option<Duration>,
     grace: Duration,
+    request: Request,
+    cancel: Cancel,
+    on_stop: OnStop,
 }
 
 impl Command {
@@ -48,6 +53,9 @@ impl Command {
             output_limit: 256 << 20,
             time_limit: None,
             grace: Duration::from_secs(2),
+            request: Request::Terminate,
+            cancel: Cancel::current(),
+            on_stop: OnStop::default(),
         }
     }
 
@@ -136,6 +144,24 @@ impl Command {
         self
     }
 
+    /// Asks the child to stop with `SIGINT`, as Ctrl-C would, instead of `SIGTERM`.
+    pub fn stop_as_ctrl_c(mut self) -> Self {
+        self.request = Request::CtrlC;
+        self
+    }
+
+    /// Obeys this token, instead of the one that was [current](Cancel::current) when it was made.
+    pub fn cancel_with(mut self, token: &Cancel) -> Self {
+        self.cancel = token.clone();
+        self
+    }
+
+    /// What the command does at a [`Cancel::stop`].
+    pub fn on_stop(mut self, reaction: OnStop) -> Self {
+        self.on_stop = reaction;
+        self
+    }
+
     /// Runs the command to its end.
     pub fn run(&self) -> Result<Finished, Error> {
         self.spawn()?.wait()
@@ -166,12 +192,15 @@ impl Command {
 
     fn spawn_into(&self, stdout: Option<PipeWriter>) -> Result<Child, Error> {
         let guard = defer_interrupts();
-        if interrupted() {
+        if self.on_stop.ends(&self.cancel) {
             return Err(Error::Interrupted);
         }
         let log = self.log.as_deref().map(open_log).transpose()?;
         let started = Instant::now();
-        let (mut process, stdout) = self.start(stdout).map_err(|source| self.explain(source))?;
+        let ward = Ward::new();
+        let (mut process, stdout) =
+            (self.start(stdout, &ward)).map_err(|source| self.explain(source))?;
+        ward.leads_group(process.id());
         if let (Some(mut pipe), Some(input)) = (process.stdin.take(), self.input.clone()) {
             // A child is free not to read its input.
             thread::spawn(move || pipe.write_all(&input));
@@ -183,6 +212,10 @@ impl Command {
             started,
             time_limit: self.time_limit,
             grace: self.grace,
+            request: self.request,
+            cancel: self.cancel.clone(),
+            on_stop: self.on_stop,
+            ward,
             end: None,
             _guard: guard,
         })
@@ -191,9 +224,12 @@ impl Command {
     fn start(
         &self,
         stdout: Option<PipeWriter>,
+        ward: &Ward,
     ) -> io::Result<(std::process::Child, Option<PipeReader>)> {
         let mut command = std::process::Command::new(self.executable()?);
-        command.args(&self.arguments);
+        command
+            .args(&self.arguments)
+            .env(MARK_VARIABLE, ward.mark());
         for (name, value) in &self.environment {
             match value {
                 Some(value) => command.env(name, value),

@@ -3,7 +3,7 @@
 //! A [`Command`] is a program with a list of arguments, never a line for a shell. Running it gives
 //! a [`Finished`]; spawning it gives a [`Child`] to watch. Each child leads a process group of its
 //! own, and the whole group ends with it: at its exit, at its time limit, when the `Child` is
-//! dropped, and at Ctrl-C once the program has called [`handle_interrupts`].
+//! dropped, when a [`Cancel`] token says so, and on Unix when this program is killed.
 //!
 //! ```
 //! use std::time::Duration;
@@ -18,18 +18,21 @@
 //! # Ok::<(), testsift_process::Error>(())
 //! ```
 
+mod cancel;
 mod child;
 mod command;
 mod error;
 mod finished;
 mod group;
-mod interrupt;
+mod guardian;
 mod lockstep;
 mod output;
+mod signals;
 
+pub use cancel::{Cancel, OnStop, interrupted};
 pub use child::Child;
 pub use command::Command;
 pub use error::Error;
 pub use finished::{Ending, Finished, last_lines};
-pub use interrupt::{InterruptGuard, defer_interrupts, handle_interrupts, interrupted};
 pub use lockstep::Lockstep;
+pub use signals::{InterruptGuard, defer_interrupts, handle_interrupts};

@@ -4,11 +4,12 @@ use std::error::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use testsift_collect::SourceTree;
 use testsift_core::{Change, ElementId, Silent, Spectrum};
-use testsift_coverage::{ReadOptions, open_bytes, read_spectrum};
+use testsift_coverage::{ReadOptions, read_spectrum};
+use testsift_files::open_bytes;
 use testsift_localize::sift::Signals;
 use testsift_localize::{Evaluation, Faults, Level, Method, Project, Ranking, Sift};
+use testsift_project::SourceTree;
 
 pub(crate) type Failure = Box<dyn Error + Send + Sync>;
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use testsift_collect::WorkFolder;
+use testsift_project::WorkFolder;
 
 use crate::exit::Failure;
 use crate::generate::suite::{self, Manifest};

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
-use testsift_collect::{Options, WorkFolder, changed_lines};
+use testsift_collect::Options;
 use testsift_core::{Change, Spectrum, SpectrumBuilder};
 use testsift_coverage::{ErrorKind, Format, ReadOptions, TestReport, Warning, read_outcomes, sift};
 use testsift_prioritize::{Configuration, ParameterMap, Strategy};
+use testsift_project::{WorkFolder, changed_lines};
 
 use super::names::{Roster, report_of};
 use super::running;
@@ -234,7 +235,7 @@ fn read_parameters(args: &EvidenceArgs) -> Result<Option<(ParameterMap, Vec<Stri
 }
 
 fn read_names(path: &Path) -> Result<Vec<String>, Failure> {
-    let lines = testsift_coverage::open_text(path).and_then(|text| text.lines().collect());
+    let lines = testsift_files::open_text(path).and_then(|text| text.lines().collect());
     let lines: Vec<String> = lines.map_err(|cause| Failure::io(path, cause))?;
     let names = lines
         .iter()

@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use testsift_collect::WorkFolder;
 use testsift_core::{Outcome, Progress, Spectrum, SpectrumBuilder, Test};
 use testsift_coverage::sift;
 use testsift_prioritize::{Placed, Strategy, Suite};
+use testsift_project::WorkFolder;
 
 use super::Args;
 use super::evidence::Known;
@@ -78,7 +78,7 @@ pub(super) fn run_tests(
         // A test that is known to be slow must not be taken for one that hangs.
         let slowest = order.iter().map(|placed| placed.duration).max();
         let ample = slowest.unwrap_or_default().saturating_mul(SLACK);
-        options.time_limit = ample.clamp(options.time_limit, LONGEST_LIMIT);
+        options.time_limit = Some(ample.clamp(Duration::from_secs(60), LONGEST_LIMIT));
     }
     options.order = Some(names(order));
     // Naming the tests to leave out lets the new ones run, which nobody has listed.

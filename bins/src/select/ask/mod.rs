@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 
 use anstream::AutoStream;
 use serde::{Deserialize, Serialize};
-use testsift_collect::SourceTree;
 use testsift_core::{Outcome, Test};
 use testsift_localize::Level;
+use testsift_project::SourceTree;
 use testsift_select::{Pick, Scoreboard, Selection, Session, Standings};
 
 use self::json_lines::JsonLines;

@@ -5,8 +5,8 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use testsift_collect::WorkFolder;
 use testsift_core::TestId;
+use testsift_project::WorkFolder;
 use testsift_select::Session;
 
 use super::Answer;

@@ -1,7 +1,7 @@
 //! Cuts one test out of its file, going by indentation, which serves any language.
 
-use testsift_collect::SourceTree;
 use testsift_core::Test;
+use testsift_project::SourceTree;
 
 const MOST_LINES: usize = 200;
 

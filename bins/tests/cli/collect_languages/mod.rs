@@ -36,7 +36,7 @@ fn ended(spectrum: &Spectrum, outcome: Outcome) -> String {
 
 /// Long enough for a busy machine, and short enough to wait for.
 fn troubled(options: &mut Options) {
-    options.time_limit = Duration::from_secs(3);
+    options.time_limit = Some(Duration::from_secs(3));
 }
 
 /// Reruns the flaky test alone, since each rerun of the one that hangs costs its time limit.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use testsift_coverage::write_atomically;
+use testsift_files::write_atomically;
 
 use crate::store::read_text;
 use crate::{Count, Curve, Error, Metric, Store, condition, name};

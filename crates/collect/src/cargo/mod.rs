@@ -43,11 +43,15 @@ impl Framework for Cargo {
         arguments::is_cargo_command(words)
     }
 
+    fn prepare(&self, _: &Session<'_>) -> Result<Box<dyn crate::framework::Prepared + '_>, Error> {
+        Ok(Box::new(crate::framework::Unsplit(self)))
+    }
+
     fn run(&self, session: &Session<'_>) -> Result<(), Error> {
         session.progress().begin("Building tests", None);
         let build = compile::build(session)?;
         let mut sources = Sources::of(session, &build.artifacts);
-        let map = if session.options().coverage {
+        let map = if session.is_measuring() {
             CoverageMap::read(&build.artifacts, &mut sources)
         } else {
             CoverageMap::default()
@@ -170,7 +174,7 @@ impl<'a> Run<'a> {
             });
         }
         lock(&self.idle_profiles[batch.suite]).push(profiles);
-        if self.session.options().coverage {
+        if self.session.is_measuring() {
             let lacking = (tests.iter().copied().zip(&mut attempts))
                 .filter(|(_, attempt)| self.lacks_backtrace(suite.program, attempt));
             suite.add_backtraces(lacking.collect(), self.scratch)?;

@@ -70,8 +70,7 @@ impl<'a> Suite<'a> {
             .output_limit(usize::MAX)
             .time_limit(
                 session
-                    .options()
-                    .time_limit
+                    .longest_limit()
                     .saturating_mul(WHOLE_PROGRAM_ALLOWANCE),
             )
             .run()?;
@@ -133,7 +132,7 @@ impl<'a> Suite<'a> {
         // Captured output would be lost in a crash.
         let finished = self
             .command(&["--nocapture"], &[test], profiles.folder())
-            .time_limit(self.session.options().time_limit.saturating_mul(allowance))
+            .time_limit(self.session.longest_limit().saturating_mul(allowance))
             .run()?;
         let output = finished.stdout_text();
         let totals = libtest::totals(&output);
@@ -180,7 +179,7 @@ impl<'a> Suite<'a> {
             .env("RUST_BACKTRACE", "1")
             .env("RUST_LIB_BACKTRACE", "0")
             .env_remove("RUST_TEST_NOCAPTURE")
-            .time_limit(self.session.options().time_limit)
+            .time_limit(self.session.longest_limit())
             .run()?;
         let output = finished.stdout_text();
         for (test, attempt) in lacking {

@@ -43,7 +43,7 @@ pub(super) fn run(
     let mut turns: Vec<Turn> = Vec::new();
     let mut output = String::new();
     let mut latest = Instant::now();
-    while latest.elapsed() < session.options().time_limit {
+    while latest.elapsed() < session.longest_limit() {
         let Some(write) = writes.next_within(PATIENCE) else {
             if child.has_ended() {
                 break;

@@ -9,7 +9,6 @@ use testsift_core::Progress;
 
 use self::folder::Case;
 use self::worker::Worker;
-use crate::driver::collect_with;
 use crate::framework::Framework;
 use crate::session::{Session, in_parallel};
 use crate::{Collection, Error, Options};
@@ -46,7 +45,7 @@ impl Cases {
                 folder: self.folder.clone(),
             });
         }
-        collect_with(
+        crate::Runner::prepare_with(
             &Runner {
                 subject: self,
                 cases,
@@ -54,8 +53,8 @@ impl Cases {
             |_| false,
             options,
             progress,
-            Vec::new(),
-        )
+        )?
+        .collect(progress)
     }
 }
 
@@ -75,6 +74,10 @@ impl Framework for Runner<'_> {
 
     fn owns_command(&self, _words: &[String]) -> bool {
         false
+    }
+
+    fn prepare(&self, _: &Session<'_>) -> Result<Box<dyn crate::framework::Prepared + '_>, Error> {
+        Ok(Box::new(crate::framework::Unsplit(self)))
     }
 
     fn run(&self, session: &Session<'_>) -> Result<(), Error> {

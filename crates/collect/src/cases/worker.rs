@@ -91,7 +91,7 @@ impl<'a> Worker<'a> {
             child: self.command.clone().stdin(plan.to_string()).spawn()?,
             files: Vec::new(),
         };
-        let limit = IMPORT_TIME.max(self.session.options().time_limit);
+        let limit = IMPORT_TIME.max(self.session.longest_limit());
         match process.next_event(Instant::now(), limit)? {
             Some(Event::Ready) => Ok(process),
             Some(Event::Missing(problem)) => Err(Error::Usage(problem)),
@@ -118,7 +118,7 @@ impl Process<'_> {
         let (session, started) = (self.session, Instant::now());
         let mut test = Test::new(&case.name, Outcome::Failed);
         let mut covered = Vec::new();
-        while let Some(event) = self.next_event(started, session.options().time_limit)? {
+        while let Some(event) = self.next_event(started, session.longest_limit())? {
             match event {
                 Event::Hit(file, line) => {
                     if let Some(Some(file)) = self.files.get(file) {

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use serde::Deserialize;
 
 use super::listing::Definition;
+use crate::Error;
 use crate::session::Session;
-use crate::{Error, Options};
 
 /// The name of a type, which every program that defines a case holds.
 const MARK: &[u8] = b"N7testing8internal15TestFactory";
@@ -98,7 +98,7 @@ fn cases(session: &Session<'_>, test: &Definition) -> Result<Vec<Definition>, Er
             "--gtest_list_tests".to_owned(),
             format!("--gtest_output=json:{}", path.display()),
         ])
-        .time_limit(Options::TIME_LIMIT)
+        .time_limit(session.setup_limit())
         .run()?;
     let listing = fs::read(&path)
         .ok()

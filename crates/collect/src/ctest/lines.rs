@@ -50,7 +50,7 @@ impl<'a> Lines<'a> {
         counters: &Path,
         stack: &[Frame],
     ) -> Result<Vec<ElementId>, Error> {
-        if !self.session.options().coverage {
+        if !self.session.is_measuring() {
             return Ok(Vec::new());
         }
         let entries = walkdir::WalkDir::new(counters)

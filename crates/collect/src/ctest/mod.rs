@@ -65,6 +65,10 @@ impl Framework for CTest {
             || stem.ends_with("Tests")
     }
 
+    fn prepare(&self, _: &Session<'_>) -> Result<Box<dyn crate::framework::Prepared + '_>, Error> {
+        Ok(Box::new(crate::framework::Unsplit(self)))
+    }
+
     fn run(&self, session: &Session<'_>) -> Result<(), Error> {
         let words = session.options().command.as_slice();
         let arguments = Arguments::parse(&words[usize::from(self.owns_command(words))..])?;

@@ -70,7 +70,7 @@ pub(super) fn run<'a>(
         .filter(|(_, verdict, _)| verdict.contains("Timeout"));
     let hanging: Vec<_> = timed_out
         .map(|&(number, ..)| number)
-        .filter(|_| session.options().coverage)
+        .filter(|_| session.is_measuring())
         .collect();
     for (number, _, again) in runner.start(&hanging, jobs, Some(SECOND_WAIT))? {
         if let Some((.., first)) = results
@@ -206,7 +206,7 @@ impl Runner<'_> {
                 Some(alarm) => alarm + TIME_TO_SAVE,
                 None => own_limit(original)
                     .unwrap_or(Duration::MAX)
-                    .min(self.session.options().time_limit),
+                    .min(self.session.longest_limit()),
             };
             *test.property_mut("TIMEOUT") = vec![limit.as_secs_f64().to_string()];
 
@@ -246,7 +246,7 @@ impl Runner<'_> {
         let stack = self.symbolizer.read(&stack_file(counters))?;
         if test.failed() {
             let ending = if verdict.contains("Timeout")
-                && own_limit(definition).is_none_or(|limit| limit > session.options().time_limit)
+                && own_limit(definition).is_none_or(|limit| limit > session.longest_limit())
             {
                 session.explain_crash(&definition.name, Ending::TimedOut)
             } else {

@@ -10,10 +10,10 @@ use testsift_process::{Command, Finished};
 use super::arguments::Arguments;
 use super::build::Binary;
 use super::log::{self, Log};
+use crate::Error;
 use crate::journal::{self, Hits, Journal, Turn};
 use crate::probes::{ProbeLines, Table};
 use crate::session::{Session, TestRun};
-use crate::{Error, Options};
 
 /// A pattern of more characters might not fit on a command line.
 const LONGEST_PATTERN: usize = 8000;
@@ -89,7 +89,7 @@ impl<'a> Runner<'a> {
 
     /// The top-level tests in source order; `None` if the binary dies before it can tell.
     pub(super) fn list(&self, binary: &Binary) -> Result<Option<Vec<String>>, Error> {
-        let limit = self.session.options().time_limit.max(Options::TIME_LIMIT);
+        let limit = self.session.setup_limit();
         let listing = self
             .command(binary)
             .arg("-test.list=^(Test|Fuzz|Example)")
@@ -164,7 +164,7 @@ impl<'a> Runner<'a> {
         findings: &mut Findings,
     ) -> Result<(), Error> {
         // Without coverage there are no hits to lose.
-        let mut careful = !self.session.options().coverage;
+        let mut careful = !self.session.is_measuring();
         let mut hanging = Vec::new();
         loop {
             let (finished, journal) = self.start(index, &command, &hanging, findings)?;

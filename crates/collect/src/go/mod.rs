@@ -38,6 +38,10 @@ impl Framework for Go {
         path.ends_with("_test.go") || scope::in_test_folder(path)
     }
 
+    fn prepare(&self, _: &Session<'_>) -> Result<Box<dyn crate::framework::Prepared + '_>, Error> {
+        Ok(Box::new(crate::framework::Unsplit(self)))
+    }
+
     fn run(&self, session: &Session<'_>) -> Result<(), Error> {
         let words = session.options().command.as_slice();
         let arguments = match words {

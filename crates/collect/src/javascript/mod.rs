@@ -87,6 +87,10 @@ impl Framework for Runner {
                 .any(|prefix| name.starts_with(prefix))
     }
 
+    fn prepare(&self, _: &Session<'_>) -> Result<Box<dyn crate::framework::Prepared + '_>, Error> {
+        Ok(Box::new(crate::framework::Unsplit(self)))
+    }
+
     fn run(&self, session: &Session<'_>) -> Result<(), Error> {
         let invocation = Invocation::find(session, self.name)?;
         for (name, text) in SHARED_SCRIPTS.iter().chain(self.scripts) {

@@ -76,7 +76,7 @@ impl TestResult {
                 FRAME.is_match(line)
                     && (line.contains("node_modules")
                         || line.contains("node:")
-                        || line.contains(crate::WorkFolder::NAME))
+                        || line.contains(testsift_project::WorkFolder::NAME))
             };
             test.failure = Some(
                 self.message

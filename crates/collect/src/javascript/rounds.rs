@@ -166,7 +166,7 @@ impl Rounds<'_> {
             "arguments": self.invocation.call.arguments,
             "journals": journals.to_string_lossy(),
             "tables": self.table_folder.to_string_lossy(),
-            "coverage": self.session.options().coverage,
+            "coverage": self.session.is_measuring(),
             "careful": careful,
             "bail": u8::from(self.session.options().fail_fast),
             "jobs": if careful { Some(1) } else { self.session.requested_jobs() },
@@ -215,7 +215,7 @@ impl Rounds<'_> {
                 .to_owned(),
         );
         test.duration = Some(if journal.stalled {
-            self.session.options().time_limit
+            self.session.longest_limit()
         } else {
             journal.length_of_turn()
         });

@@ -190,7 +190,11 @@ impl<'a> Agent<'a> {
         set("modules", &self.modules.display());
         set(
             "time-limit",
-            &options.time_limit.as_millis().min(u32::MAX.into()),
+            &self
+                .session
+                .longest_limit()
+                .as_millis()
+                .min(u32::MAX.into()),
         );
         for library in self.libraries.iter().skip(1).chain([&self.classes]) {
             set("library", &library.display());

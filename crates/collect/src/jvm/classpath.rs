@@ -9,7 +9,7 @@ use super::toolkit::files_under;
 use super::{JavaModule, JavaProject, Jdk, Maven, join_classpath, sources};
 use crate::framework::Framework;
 use crate::session::Session;
-use crate::{Collection, Error, Options, driver};
+use crate::{Collection, Error, Options};
 
 /// Compiled JUnit 3, 4 or 5 tests that no build tool runs, such as a generated suite.
 ///
@@ -87,7 +87,8 @@ impl ClasspathTests {
     /// Runs the tests, as [`collect`](crate::collect) does. The options' framework and command are
     /// not used.
     pub fn collect(&self, options: &Options, progress: &dyn Progress) -> Result<Collection, Error> {
-        driver::collect_with(self, sources::is_test_code, options, progress, Vec::new())
+        crate::Runner::prepare_with(self, sources::is_test_code, options, progress)?
+            .collect(progress)
     }
 
     /// Build tools add the JUnit Platform's launcher, and Jupiter's engine, by themselves.
@@ -128,6 +129,10 @@ impl Framework for ClasspathTests {
 
     fn owns_command(&self, _: &[String]) -> bool {
         false
+    }
+
+    fn prepare(&self, _: &Session<'_>) -> Result<Box<dyn crate::framework::Prepared + '_>, Error> {
+        Ok(Box::new(crate::framework::Unsplit(self)))
     }
 
     fn run(&self, session: &Session<'_>) -> Result<(), Error> {

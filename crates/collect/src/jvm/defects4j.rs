@@ -169,6 +169,10 @@ impl Framework for Defects4jTests {
         sources::is_test_code(path)
     }
 
+    fn prepare(&self, _: &Session<'_>) -> Result<Box<dyn crate::framework::Prepared + '_>, Error> {
+        Ok(Box::new(crate::framework::Unsplit(self)))
+    }
+
     fn run(&self, session: &Session<'_>) -> Result<(), Error> {
         let words: Vec<_> = session
             .options()

@@ -44,6 +44,10 @@ impl Framework for GradleTests {
         sources::is_test_code(path)
     }
 
+    fn prepare(&self, _: &Session<'_>) -> Result<Box<dyn crate::framework::Prepared + '_>, Error> {
+        Ok(Box::new(crate::framework::Unsplit(self)))
+    }
+
     fn run(&self, session: &Session<'_>) -> Result<(), Error> {
         let words = &session.options().command;
         let (program, arguments) = words.split_at(usize::from(self.owns_command(words)));

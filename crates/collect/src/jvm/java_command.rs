@@ -33,6 +33,10 @@ impl Framework for JavaCommand {
         sources::is_test_code(path)
     }
 
+    fn prepare(&self, _: &Session<'_>) -> Result<Box<dyn crate::framework::Prepared + '_>, Error> {
+        Ok(Box::new(crate::framework::Unsplit(self)))
+    }
+
     fn run(&self, session: &Session<'_>) -> Result<(), Error> {
         let words = &session.options().command;
         if !self.owns_command(words) {

@@ -76,7 +76,7 @@ impl JvmResults {
             Entry::Stray(hits) => drop(self.lines(&hits)),
             Entry::TestStarted(name) => self.running.push(name.into()),
             Entry::Result(verdict) => self.add_result(verdict, context),
-            Entry::Warning(warning) => context.session.warn(warning),
+            Entry::Warning(warning) => context.session.warn(&*warning),
             Entry::TimedOut => self.timed_out = true,
             Entry::TestNg => self.met_testng = true,
             Entry::Closed { cut_short } => {

@@ -6,7 +6,7 @@ use std::{fs, io};
 use walkdir::WalkDir;
 
 use super::{Jdk, JvmError};
-use crate::WorkFolder;
+use testsift_project::WorkFolder;
 
 /// Files that are compiled together, each as its path and its text.
 pub(super) struct Sources {

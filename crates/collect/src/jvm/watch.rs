@@ -37,7 +37,7 @@ pub(super) fn watch(
     modules: &Path,
     done: &FxHashSet<Key>,
 ) -> Result<(Vec<JvmResults>, Option<Finished>), Error> {
-    let limit = session.options().time_limit.saturating_add(PATIENCE);
+    let limit = session.longest_limit().saturating_add(PATIENCE);
     let mut context = Context {
         session,
         sources: SourceFiles::default(),

@@ -86,6 +86,10 @@ impl Framework for Pytest {
             || path.rsplit('/').next().is_some_and(is_test_file)
     }
 
+    fn prepare(&self, _: &Session<'_>) -> Result<Box<dyn crate::framework::Prepared + '_>, Error> {
+        Ok(Box::new(crate::framework::Unsplit(self)))
+    }
+
     fn run(&self, session: &Session<'_>) -> Result<(), Error> {
         session.progress().begin("Loading tests", None);
         let sources = Sources::find(session);

@@ -124,7 +124,7 @@ impl<'a> Worker<'a> {
         fs::write(&marks, vec![0; self.plan.byte_count]).map_err(Error::io(&marks))?;
         let request = serde_json::json!({
             "events": self.folder.join("events.jsonl").to_string_lossy(),
-            "marks": session.options().coverage.then(|| marks.to_string_lossy()),
+            "marks": session.is_measuring().then(|| marks.to_string_lossy()),
             "sources": self.plan.sources.to_string_lossy(),
             "addopts": session.variable("PYTEST_ADDOPTS").unwrap_or_default(),
             "selection": session.selection(),
@@ -174,7 +174,7 @@ impl<'a> Worker<'a> {
     }
 
     fn is_overdue(&self, state: &State) -> bool {
-        let limit = self.plan.session.options().time_limit;
+        let limit = self.plan.session.longest_limit();
         match (&state.open, state.finished) {
             // A thread that a test left running keeps Python from exiting.
             (_, Some(finished)) => finished.elapsed() > limit,

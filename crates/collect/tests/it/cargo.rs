@@ -109,7 +109,7 @@ pub fn threads() { std::thread::spawn(passes).join().unwrap() }
 fn each_test_keeps_its_lines_however_it_ends() {
     let project = library(ENDINGS);
     let mut options = project.options();
-    (options.time_limit, options.jobs) = (Duration::from_secs(5), NonZeroUsize::new(1));
+    (options.time_limit, options.jobs) = (Some(Duration::from_secs(5)), NonZeroUsize::new(1));
     let collection = collect(&options);
     let spectrum = &collection.spectrum;
     for (name, outcome, functions, message) in [
@@ -146,7 +146,10 @@ fn each_test_keeps_its_lines_however_it_ends() {
             "{found:?}"
         );
     }
-    assert!(collection.warnings[0].contains("--timeout"));
+    assert!(matches!(
+        collection.warnings[0],
+        testsift_collect::Warning::TimedOut { .. }
+    ));
 
     // A crash in a shared process, and the user's own filters.
     options.command = words("--lib -- --skip hangs --include-ignored --nocapture");

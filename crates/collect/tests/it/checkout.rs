@@ -4,7 +4,8 @@ use std::path::Path;
 use std::process::Command;
 
 use tempfile::TempDir;
-use testsift_collect::{Error, SourceTree, changed_lines};
+use testsift_collect::Error;
+use testsift_project::{SourceTree, changed_lines};
 
 fn write(root: &Path, path: &str, text: &str) {
     fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();

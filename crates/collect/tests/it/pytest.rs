@@ -143,7 +143,7 @@ fn each_test_keeps_its_lines_however_it_ends() {
     ]);
     for version in ["3.11", "3.12"] {
         let mut options = options(&project, version);
-        options.time_limit = Duration::from_secs(4);
+        options.time_limit = Some(Duration::from_secs(4));
         let spectrum = collect(&options).spectrum;
         assert_eq!(names(&spectrum, Passed), ["test_app.py::test_passes"]);
         for (function, _, message) in endings {

@@ -10,7 +10,8 @@ use testsift_core::{Element, Outcome, Spectrum, Test};
 use super::lcov::distinct_lines;
 use super::{folder, judged_tests};
 use crate::syntax::one_line;
-use crate::{Error, Warning, write_atomically};
+use crate::{Error, Warning};
+use testsift_files::write_atomically;
 
 /// Well within every file system's limit on a name.
 const LONGEST_STEM: usize = 120;

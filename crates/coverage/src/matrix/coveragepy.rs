@@ -8,7 +8,8 @@ use rusqlite::{Connection, OpenFlags, Row};
 use rustc_hash::FxHashMap;
 
 use super::line_matrix::{FileIndex, LineMatrix};
-use crate::{Error, ErrorKind, LineCoverage, limits, open_bytes};
+use crate::{Error, ErrorKind, LineCoverage, limits};
+use testsift_files::open_bytes;
 
 const PHASES: [&str; 3] = ["|setup", "|run", "|teardown"];
 

@@ -10,7 +10,8 @@ use testsift_core::{Outcome, Spectrum, Test};
 use super::{element_ids, element_names, judged_tests};
 use crate::syntax::lines::Lines;
 use crate::syntax::{self, cells, unquote};
-use crate::{Error, ErrorKind, limits, write_atomically};
+use crate::{Error, ErrorKind, limits};
+use testsift_files::write_atomically;
 
 const TESTS_HEADER: &str = "name,outcome,runtime,stacktrace";
 const SEPARATORS: [char; 3] = [',', ';', '\t'];

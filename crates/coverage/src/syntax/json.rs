@@ -6,7 +6,8 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use serde_json::error::Category;
 
-use crate::{Error, ErrorKind, limits, open_text};
+use crate::{Error, ErrorKind, limits};
+use testsift_files::open_text;
 
 /// Gives `visit` each document of the file, of which there must be at least one.
 pub(crate) fn each_document<T: DeserializeOwned>(

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::{Error, ErrorKind, limits, open_text};
+use crate::{Error, ErrorKind, limits};
+use testsift_files::open_text;
 
 /// Small enough to stay in the processor's cache between the read and the parse.
 const BUFFER_BYTES: usize = 128 << 10;

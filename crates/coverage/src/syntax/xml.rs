@@ -7,7 +7,8 @@ use std::path::Path;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use crate::{Error, ErrorKind, limits, open_text};
+use crate::{Error, ErrorKind, limits};
+use testsift_files::open_text;
 
 pub(crate) enum Node<'a> {
     Open(Tag<'a>),

@@ -2,7 +2,8 @@
 
 use std::io;
 
-use testsift_coverage::{ErrorKind, open_bytes, read_outcomes};
+use testsift_coverage::{ErrorKind, read_outcomes};
+use testsift_files::open_bytes;
 
 use crate::bad_input::refusal;
 use crate::files::{Scratch, gzip, spectrum_in};

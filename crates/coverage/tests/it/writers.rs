@@ -6,7 +6,8 @@ use std::io;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use testsift_core::{Element, ElementId, Outcome, Spectrum, SpectrumBuilder, Test};
-use testsift_coverage::{ErrorKind, Format, Warning, write_atomically, write_spectrum};
+use testsift_coverage::{ErrorKind, Format, Warning, write_spectrum};
+use testsift_files::write_atomically;
 
 use crate::files::{Scratch, fares, rows, sample, spectrum_at, spectrum_in};
 

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 use testsift_core::{ElementId, Silent, Spectrum, Ties};
-use testsift_coverage::{ReadOptions, open_bytes, read_spectrum};
+use testsift_coverage::{ReadOptions, read_spectrum};
+use testsift_files::open_bytes;
 use testsift_localize::bpnn::{Start, Weights};
 use testsift_localize::{Bpnn, Evaluation, Faults, Level, Method, Project, Ranking};
 

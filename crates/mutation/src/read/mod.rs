@@ -101,7 +101,7 @@ fn read_path(path: &Path, tool: Option<Tool>) -> Result<Report, Error> {
 }
 
 fn open(path: &Path) -> Result<Box<dyn BufRead + Send>, Error> {
-    testsift_coverage::open_text(path).map_err(Error::io(path))
+    testsift_files::open_text(path).map_err(Error::io(path))
 }
 
 /// Visits each line with its number, puts that number on any problem, and returns the last one.

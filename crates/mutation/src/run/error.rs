@@ -46,7 +46,7 @@ pub enum RunError {
     Java(JvmError),
     /// The project's working folder could not be used.
     #[error(transparent)]
-    WorkFolder(#[from] testsift_collect::Error),
+    WorkFolder(#[from] testsift_project::Error),
     /// A program could not be started, or was interrupted.
     #[error(transparent)]
     Process(#[from] testsift_process::Error),

@@ -2,8 +2,8 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use regex::Regex;
-use testsift_collect::WorkFolder;
 use testsift_collect::jvm::{Defects4j, JvmError};
+use testsift_project::{Cache, ProjectCache, WorkFolder};
 
 use super::swap::{Restored, Swap};
 use super::{Options, RunError};
@@ -15,7 +15,7 @@ pub struct Project {
     pub(super) checkout: Option<Defects4j>,
     pub(super) swap: Swap,
     pub(super) work: PathBuf,
-    _lock: WorkFolder,
+    _lock: ProjectCache,
 }
 
 impl Project {
@@ -33,8 +33,8 @@ impl Project {
             None => maven_tests(&root)?,
         };
         let tests = inside(&root, tests.unwrap_or(&stated))?;
-        let lock = WorkFolder::lock(&root)?;
-        let work = lock.path().join("mutation");
+        let lock = Cache::find()?.lock(&root)?;
+        let work = WorkFolder::create(&root)?.join("mutation");
         Ok(Self {
             swap: Swap::new(tests, work.clone()),
             root,

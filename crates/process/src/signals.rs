@@ -7,34 +7,44 @@ use std::sync::{Arc, LazyLock, Mutex, Once, PoisonError};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+use crate::Cancel;
+
+/// The token that signals act on.
+pub(crate) static SIGNALLED: LazyLock<Cancel> = LazyLock::new(Cancel::new);
 /// True while no guard is alive. A signal handler cannot take the lock on `GUARDS`.
 static UNGUARDED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
 static GUARDS: Mutex<usize> = Mutex::new(0);
 
-/// Takes over Ctrl-C, `SIGTERM` and `SIGHUP`. A program calls this once, at start-up.
+/// Takes over Ctrl-C, `SIGTERM` and `SIGHUP`, and returns the token that they act on. A program
+/// calls this once, at start-up.
 ///
-/// While a child runs or an [`InterruptGuard`] is alive, a signal makes [`interrupted`] true,
-/// stops every child, and makes each running or later command return
-/// [`Error::Interrupted`](crate::Error::Interrupted). At any other time it ends the program as usual.
-pub fn handle_interrupts() {
+/// While a child runs or an [`InterruptGuard`] is alive, the first Ctrl-C is a
+/// [`stop`](Cancel::stop), and any other signal a [`cancel`](Cancel::cancel). At any other time a
+/// signal ends the program as usual.
+pub fn handle_interrupts() -> Cancel {
     static REGISTERED: Once = Once::new();
     REGISTERED.call_once(|| {
-        for signal in stop_signals() {
+        for signal in termination_signals().into_iter().chain([SIGINT]) {
             // Only signals that cannot be caught are refused, and these are not among them.
             let _ = flag::register_conditional_default(signal, Arc::clone(&UNGUARDED));
-            let _ = flag::register(signal, Arc::clone(&INTERRUPTED));
+            act_on(signal, SIGNALLED.clone());
         }
     });
+    SIGNALLED.clone()
 }
 
-/// Whether the user has asked the program to stop.
-pub fn interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
+#[allow(unsafe_code)]
+fn act_on(signal: c_int, token: Cancel) {
+    let act = move || match signal == SIGINT && !token.is_requested() {
+        true => token.stop(),
+        false => token.cancel(),
+    };
+    // SAFETY: the action only reads and writes an atomic integer.
+    let _ = unsafe { signal_hook::low_level::register(signal, act) };
 }
 
 /// Keeps a signal from ending the program while the guard lives, so that files can be put back.
-/// The holder must watch [`interrupted`], or run commands, which do.
+/// The holder must watch [`interrupted`](crate::interrupted), or run commands, which do.
 pub fn defer_interrupts() -> InterruptGuard {
     count_guards(1);
     InterruptGuard(())
@@ -58,8 +68,8 @@ fn count_guards(change: isize) {
 }
 
 #[cfg(unix)]
-fn stop_signals() -> Vec<c_int> {
-    let mut signals = vec![SIGINT, SIGTERM];
+fn termination_signals() -> Vec<c_int> {
+    let mut signals = vec![SIGTERM];
     if !started_under_nohup() {
         signals.push(libc::SIGHUP);
     }
@@ -67,8 +77,8 @@ fn stop_signals() -> Vec<c_int> {
 }
 
 #[cfg(not(unix))]
-fn stop_signals() -> Vec<c_int> {
-    vec![SIGINT, SIGTERM]
+fn termination_signals() -> Vec<c_int> {
+    vec![SIGTERM]
 }
 
 #[cfg(unix)]

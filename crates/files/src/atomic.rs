@@ -29,3 +29,12 @@ pub fn write_atomically(
     draft.persist(&path)?;
     Ok(())
 }
+
+/// Leaves an unchanged file alone, so that build tools see no reason to rebuild.
+pub fn write_if_changed(path: &Path, content: &[u8]) -> io::Result<()> {
+    if fs::read(path).is_ok_and(|present| present == content) {
+        return Ok(());
+    }
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(path, content)
+}

@@ -65,11 +65,10 @@ fn git(project: &Path, arguments: &[&str]) -> Result<String, Error> {
         .output_limit(DIFF_LIMIT)
         .run()?;
     if !run.success() {
-        return Err(Error::Usage(format!(
-            "git cannot say what has changed in {}: {}",
-            project.display(),
-            run.tail(3)
-        )));
+        return Err(Error::Git {
+            root: project.to_owned(),
+            reason: run.tail(6),
+        });
     }
     Ok(run.stdout_text().into_owned())
 }

@@ -1,0 +1,73 @@
+//! How long a test may take, judged by its earlier runs.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use testsift_core::Test;
+use testsift_files::write_atomically;
+
+const SLACK: u32 = 10;
+const SHORTEST_LIMIT: Duration = Duration::from_secs(60);
+const LIMIT_OF_UNKNOWN: Duration = Duration::from_secs(600);
+const SHORTEST_SLOW: Duration = Duration::from_secs(10);
+
+/// The time that each test took when it last ended by itself.
+#[derive(Debug, Default)]
+pub(crate) struct Timing {
+    file: PathBuf,
+    given_limit: Option<Duration>,
+    earlier: FxHashMap<String, Duration>,
+}
+
+impl Timing {
+    pub(crate) fn read(folder: &Path, given_limit: Option<Duration>) -> Self {
+        let file = folder.join("durations.json");
+        let stored = fs::read(&file).unwrap_or_default();
+        Self {
+            earlier: serde_json::from_slice(&stored).unwrap_or_default(),
+            given_limit,
+            file,
+        }
+    }
+
+    pub(crate) fn limit(&self, test: &str) -> Duration {
+        let by_earlier = |took: &Duration| took.saturating_mul(SLACK).max(SHORTEST_LIMIT);
+        (self.given_limit)
+            .or_else(|| self.earlier.get(test).map(by_earlier))
+            .unwrap_or(LIMIT_OF_UNKNOWN)
+    }
+
+    /// A limit that is enough for any test.
+    pub(crate) fn longest_limit(&self) -> Duration {
+        let limits = self.earlier.keys().map(|test| self.limit(test));
+        (self.given_limit).unwrap_or_else(|| limits.fold(LIMIT_OF_UNKNOWN, Duration::max))
+    }
+
+    /// Loading and setting up may take long, however quick the tests are meant to be.
+    pub(crate) fn setup_limit(&self) -> Duration {
+        self.longest_limit().max(SHORTEST_LIMIT)
+    }
+
+    /// From when on a test looks as if it hangs.
+    pub(crate) fn slow_after(&self, test: &str) -> Duration {
+        let usual = self.earlier.get(test).copied().unwrap_or_default();
+        usual.saturating_mul(2).max(SHORTEST_SLOW)
+    }
+
+    /// Keeps the durations for later runs, but not those of the tests that were `stopped`.
+    pub(crate) fn store(&self, tests: &[Test], stopped: &FxHashSet<String>) {
+        let mut durations = self.earlier.clone();
+        for test in tests.iter().filter(|test| !stopped.contains(&test.name)) {
+            // A test that fails early says nothing of how long it takes to pass.
+            if let Some(took) = test.duration.filter(|_| test.passed()) {
+                durations.insert(test.name.clone(), took);
+            }
+        }
+        // Without them, the next run only has more generous limits.
+        let _ = write_atomically(&self.file, |file| {
+            Ok(serde_json::to_writer(file, &durations)?)
+        });
+    }
+}

@@ -1,0 +1,78 @@
+//! What the user should know about a run.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// How many tests a warning names.
+const MOST_NAMED: usize = 5;
+
+/// Something about a run that bears on its result.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum Warning {
+    #[error("ran the {ran} tests, but the project has {other} tests too")]
+    OtherFramework { ran: String, other: String },
+    #[error("shard {shard} has no tests")]
+    EmptyShard { shard: String },
+    #[error("no test ran a line of the project's own code")]
+    NoLines,
+    #[error("{test} was stopped after {limit:?} and counts as failed")]
+    TimedOut { test: String, limit: Duration },
+    #[error("the run was stopped after {finished} tests, so this result is partial")]
+    Partial { finished: usize },
+    #[error("set aside as flaky, having passed in a rerun: {}", named(tests))]
+    Flaky { tests: Vec<String> },
+    #[error("set aside, because they fail only when measured: {}", named(tests))]
+    FailsOnlyMeasured { tests: Vec<String> },
+    #[error(
+        "measured another way, because the usual one makes them fail: {}",
+        named(tests)
+    )]
+    MeasuredOtherwise { tests: Vec<String> },
+    #[error(
+        "these fail under the project's own command, but not when measured: {}",
+        named(tests)
+    )]
+    FailsOnlyPlain { tests: Vec<String> },
+    #[error("the outcomes could not be confirmed by a plain run: {cause}")]
+    Unconfirmed { cause: String },
+    #[error("{part} does not build, so its tests did not run: {message}")]
+    PartNotBuilt { part: String, message: String },
+    #[error("{message}")]
+    Untyped { message: String },
+    // cargo
+
+    // CTest
+
+    // Go
+
+    // JavaScript
+
+    // JVM
+
+    // pytest
+
+    // Any other command
+}
+
+impl From<String> for Warning {
+    fn from(message: String) -> Self {
+        Self::Untyped { message }
+    }
+}
+
+impl From<&str> for Warning {
+    fn from(message: &str) -> Self {
+        message.to_owned().into()
+    }
+}
+
+fn named(tests: &[String]) -> String {
+    match tests.split_at_checked(MOST_NAMED) {
+        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => tests.join(", "),
+    }
+}

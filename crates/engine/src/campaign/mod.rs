@@ -1,0 +1,1 @@
+//! Compares test generators by the coverage that they reach.

@@ -1,0 +1,1 @@
+//! Collects, describes, converts and merges per-test coverage.

@@ -1,0 +1,1 @@
+//! Writes test cases, and drives test generators.

@@ -1,0 +1,1 @@
+//! From a project or its coverage to what is to blame.

@@ -1,0 +1,1 @@
+//! Runs mutation tools, and compares their reports.

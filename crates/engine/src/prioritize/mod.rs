@@ -1,0 +1,1 @@
+//! Orders tests so that failures come first.

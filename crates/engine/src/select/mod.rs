@@ -1,0 +1,1 @@
+//! Picks the test most worth judging next.

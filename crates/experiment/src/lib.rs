@@ -1,0 +1,1 @@
+//! What to rerun next, and the verdict that the outcomes support.

@@ -1,0 +1,25 @@
+//! The user's tree, and the folders that testsift keeps for it.
+//!
+//! A [`SourceTree`] finds and reads the project's files, and [`changed_lines`] asks git what has
+//! changed in them. Results go into the project's [`WorkFolder`]. Everything that can be made again
+//! goes into the user's [`Cache`].
+//!
+//! ```
+//! let sources = testsift_project::SourceTree::new(env!("CARGO_MANIFEST_DIR").as_ref());
+//! assert_eq!(sources.locate("lib.rs").as_deref(), Some("src/lib.rs"));
+//! ```
+
+mod cache;
+mod changes;
+mod diff;
+mod error;
+mod paths;
+mod source_tree;
+mod work_folder;
+
+pub use cache::{Cache, CacheEntry, ProjectCache};
+pub use changes::changed_lines;
+pub use error::Error;
+pub use paths::canonical;
+pub use source_tree::SourceTree;
+pub use work_folder::WorkFolder;

@@ -1,0 +1,1 @@
+//! A source file's functions, statements, definitions and test code.
