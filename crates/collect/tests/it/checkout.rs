@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 
 use tempfile::TempDir;
-use testsift_collect::Error;
+use testsift_project::Error;
 use testsift_project::{SourceTree, changed_lines};
 
 fn write(root: &Path, path: &str, text: &str) {
@@ -73,7 +73,7 @@ fn a_revision_is_never_an_option() {
     commit(checkout.path());
     assert!(matches!(
         changed_lines(checkout.path(), "--output=stolen"),
-        Err(Error::Usage(_))
+        Err(Error::Git { .. })
     ));
     assert!(!checkout.path().join("stolen").exists());
 }
