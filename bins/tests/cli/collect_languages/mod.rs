@@ -1,16 +1,16 @@
 //! Go, Jest, Vitest, CTest and any other command, each against the real tool.
 #![cfg(unix)]
 
+mod ctest;
 mod project;
 
 use std::fs;
-use std::path::Path;
 use std::time::Duration;
 
 use testsift_collect::Options;
 use testsift_core::{Outcome, Spectrum, Test};
 
-use self::project::{Places, Project, rows};
+use self::project::Project;
 use crate::program::{Printed, testsift};
 
 fn named<'a>(spectrum: &'a Spectrum, name: &str) -> &'a Test {
@@ -179,89 +179,6 @@ fn jest_troubles() {
 #[ignore = "needs Vitest"]
 fn vitest_troubles() {
     javascript_troubles("vitest");
-}
-
-#[test]
-#[ignore = "needs CMake and GCC"]
-fn ctest_example() {
-    let project = Project::new("examples/c-roman");
-    project.assert_finds_fault(&[], 4, Some("roman_value"));
-    project.assert_shards_add_up(|_| {});
-    let order = ["nonsense", "one", "difference", "sum"];
-    project.assert_runs_in_order(&order);
-    project.assert_stops_early(&order);
-    project.assert_build_fails("src/roman.c");
-}
-
-#[test]
-#[ignore = "needs CMake, GCC and GoogleTest"]
-fn ctest_troubles() {
-    let project = Project::new("testdata/troubles/ctest");
-    assert_flaky_is_set_aside(&project, "flaky", |_| {});
-    let spectrum = project.collect(troubled).spectrum;
-    assert_eq!(
-        ended(&spectrum, Outcome::Failed),
-        "Throws aborts crashes hangs overflows"
-    );
-    assert_eq!(
-        ended(&spectrum, Outcome::Passed),
-        "Pops expected flaky left prepare prepared"
-    );
-    assert_eq!(
-        ended(&spectrum, Outcome::Skipped),
-        "DISABLED_Waits Skips skipped"
-    );
-    for (test, present, absent) in [
-        ("crashes", "before the crash", "after the crash"),
-        ("aborts", "before the abort", "crash"),
-        ("overflows", "in the overflow", "abort"),
-        ("hangs", "in the hang", "overflow"),
-        ("cases/Stack.Throws", "before the throw", "after the throw"),
-    ] {
-        project.assert_covers(&spectrum, test, present, absent);
-    }
-    project.assert_fails_at(named(&spectrum, "crashes"), "SegFault", "*pointer");
-    project.assert_fails_at(named(&spectrum, "aborts"), "aborted", "abort()");
-    assert!(
-        spectrum
-            .elements()
-            .any(|element| element.function == Some("store::Stack::pop"))
-    );
-
-    let alone = project.collect(|options| options.only = Some(vec!["prepared".to_owned()]));
-    assert_eq!(ended(&alone.spectrum, Outcome::Passed), "prepared");
-
-    let by_gcov = lines_by_gcov(&project.root.join(".testsift/ctest/build"), &project.root);
-    let expected = by_gcov
-        .into_iter()
-        .filter(|(file, line)| project.line(file, *line).trim() != "}");
-    assert_eq!(rows(&spectrum)["left"].1, expected.collect());
-}
-
-/// What gcov itself makes of the test `left`.
-fn lines_by_gcov(build: &Path, root: &Path) -> Places {
-    assert_cmd::Command::new(build.join("run"))
-        .arg("left")
-        .assert()
-        .success();
-    let mut gcov = assert_cmd::Command::new("gcov");
-    let report = gcov
-        .args(["--json-format", "--stdout"])
-        .arg(build.join("CMakeFiles/trouble.dir/trouble.c.gcda"));
-    let report = report.current_dir(root).assert().success().json();
-    let lines = report["files"][0]["lines"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|line| line["count"] != 0);
-    lines
-        .map(|line| {
-            (
-                "trouble.c".to_owned(),
-                line["line_number"].as_u64().unwrap() as u32,
-            )
-        })
-        .collect()
 }
 
 const LIST_GRADES: [&str; 2] = ["--list-tests", "bash tests/run.sh --list"];
