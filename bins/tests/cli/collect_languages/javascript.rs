@@ -1,0 +1,90 @@
+//! Jest and Vitest, against the real runners.
+
+use testsift_collect::Options;
+use testsift_core::Outcome;
+
+use super::project::Project;
+use super::{assert_flaky_is_set_aside, ended, named, troubled};
+
+#[test]
+#[ignore = "needs Jest"]
+fn jest_example() {
+    let project = Project::with_packages("examples/jest-cart", "TESTSIFT_NODE_NEW");
+    project.assert_finds_fault(&["--", "npm", "test"], 5, Some("Cart.total"));
+    project.assert_shards_add_up(|_| {});
+    let order = [
+        "test/total.test.js > total > of nothing",
+        "test/total.test.js > total > of a few",
+        "test/total.test.js > total > of many",
+        "test/add.test.js > keeps an item",
+        "test/add.test.js > refuses a count of zero",
+    ];
+    project.assert_runs_in_order(&order);
+    project.assert_stops_early(&order);
+    project.assert_build_fails("src/cart.js");
+}
+
+#[test]
+#[ignore = "needs Vitest"]
+fn vitest_example() {
+    let project = Project::with_packages("examples/vitest-duration", "TESTSIFT_NODE_NEW");
+    project.assert_finds_fault(&[], 5, Some("format"));
+    project.assert_shards_add_up(|_| {});
+    let order = [
+        "test/format.test.ts > format > seconds",
+        "test/format.test.ts > format > minutes",
+        "test/format.test.ts > format > hours",
+        "test/parts.test.ts > carries over",
+        "test/parts.test.ts > refuses negative durations",
+    ];
+    project.assert_runs_in_order(&order);
+    project.assert_stops_early(&order);
+    project.assert_build_fails("src/duration.ts");
+}
+
+fn javascript_troubles(runner: &str) {
+    let project = Project::with_packages("testdata/troubles/javascript", "TESTSIFT_NODE_OLD");
+    let choose = |options: &mut Options| options.framework = Some(runner.to_owned());
+    assert_flaky_is_set_aside(&project, "test/mild.test.ts > flaky", choose);
+    let collection = project.collect(|options| {
+        choose(options);
+        troubled(options);
+    });
+    let spectrum = collection.spectrum;
+    assert_eq!(ended(&spectrum, Outcome::Failed), "exits hangs throws");
+    assert_eq!(
+        ended(&spectrum, Outcome::Passed),
+        "flaky left right survives up"
+    );
+    assert_eq!(ended(&spectrum, Outcome::Skipped), "skipped");
+    for (test, present, absent) in [
+        (
+            "mild.test.ts > throws",
+            "before the throw",
+            "after the throw",
+        ),
+        ("mild.test.ts > left", "// left", "// right"),
+        ("mild.test.ts > right", "// right", "// left"),
+        ("fatal.test.ts > exits", "before the exit", "in the hang"),
+        ("fatal.test.ts > hangs", "in the hang", "before the exit"),
+    ] {
+        project.assert_covers(&spectrum, &format!("test/{test}"), present, absent);
+    }
+    project.assert_fails_at(
+        named(&spectrum, "test/mild.test.ts > throws"),
+        "TypeError",
+        "box!.content",
+    );
+}
+
+#[test]
+#[ignore = "needs Jest"]
+fn jest_troubles() {
+    javascript_troubles("jest");
+}
+
+#[test]
+#[ignore = "needs Vitest"]
+fn vitest_troubles() {
+    javascript_troubles("vitest");
+}
