@@ -12,8 +12,8 @@ mod table;
 use std::path::{Path, PathBuf};
 
 use testsift_campaign::{Curve, Error};
-use testsift_collect::jvm::JvmError;
 use testsift_generate::GeneratorError;
+use testsift_project::java::JvmError;
 
 use crate::console::Console;
 use crate::exit::{Exit, Failure};

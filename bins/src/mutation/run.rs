@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::json;
-use testsift_collect::jvm::JvmError;
 use testsift_mutation::Tool;
 use testsift_mutation::run::{
     DevTests, Event, Options, Project, Restored, RunError, Suite, ToolRun,
 };
+use testsift_project::java::JvmError;
 use testsift_report::{Table, terminal_text};
 
 use super::reports::{path_text, share, tally_json, tool_parser};

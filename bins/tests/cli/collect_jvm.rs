@@ -7,11 +7,12 @@ use std::process::Command;
 use std::time::Duration;
 
 use tempfile::TempDir;
-use testsift_collect::jvm::{ClasspathTests, Jdk, Maven, join_classpath};
+use testsift_collect::jvm::ClasspathTests;
 use testsift_collect::{Collection, Options};
 use testsift_core::Outcome::{Failed, Passed, Skipped};
 use testsift_core::{Frame, Outcome, Silent, Spectrum, Test};
 use testsift_coverage::{ReadOptions, merge, read_outcomes, read_spectrum};
+use testsift_project::java::{Jdk, Maven, join_classpath};
 
 use crate::program::{Printed, copy_of, testsift};
 

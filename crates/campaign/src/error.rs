@@ -1,8 +1,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use testsift_collect::jvm::JvmError;
 use testsift_generate::GeneratorError;
+use testsift_project::java::JvmError;
 
 /// Why a campaign cannot go on. A trial that fails is not an error, but a [`Record`](crate::Record).
 #[derive(Debug, thiserror::Error)]

@@ -13,6 +13,7 @@ mod cache;
 mod changes;
 mod diff;
 mod error;
+pub mod java;
 mod paths;
 mod source_tree;
 mod work_folder;

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use testsift_collect::jvm::{ClasspathTests, Defects4j, JavaProject, Jdk, Maven};
+use testsift_collect::jvm::ClasspathTests;
 use testsift_collect::{Error, Options};
 use testsift_core::{Progress, Spectrum};
 use testsift_generate::{EvoSuite, Generator, JavaSetup, JavaTest, Request, Suite, compile_suite};
+use testsift_project::java::{Defects4j, JavaProject, Jdk, Maven};
 
 use super::{Prepared, Target, Toolchain, failure_of};
 use crate::collect::run_tests;

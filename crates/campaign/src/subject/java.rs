@@ -6,8 +6,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use testsift_collect::jvm::{JavaProject, Jdk, Maven, join_classpath};
 use testsift_generate::{JavaSetup, compile_suite};
+use testsift_project::java::{JavaProject, Jdk, Maven, join_classpath};
 use walkdir::WalkDir;
 
 use super::{Subject, dotted_name, read_totals};

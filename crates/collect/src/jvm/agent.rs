@@ -7,15 +7,42 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 use testsift_process::{Command, Finished};
+use testsift_project::java::listing::files_in;
+use testsift_project::java::{Jdk, Toolkit};
+use testsift_project::java_toolkit;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::Jdk;
 use super::results::{JvmResults, Key};
-use super::toolkit::{self, AGENT, files_in, work_folder};
 use super::watch::watch;
 use crate::Error;
 use crate::session::Session;
+
+const AGENT: Toolkit = java_toolkit!("agent":
+    "testsift/agent/Dispatcher.java",
+    "testsift/agent/Failure.java",
+    "testsift/agent/Hook.java",
+    "testsift/agent/JUnit3.java",
+    "testsift/agent/JUnit4.java",
+    "testsift/agent/JaCoCo.java",
+    "testsift/agent/Journal.java",
+    "testsift/agent/MarkedClass.java",
+    "testsift/agent/Names.java",
+    "testsift/agent/Platform.java",
+    "testsift/agent/ProbeMap.java",
+    "testsift/agent/Probes.java",
+    "testsift/agent/ProjectClasses.java",
+    "testsift/agent/Recorder.java",
+    "testsift/agent/Reflection.java",
+    "testsift/agent/RunnerPatcher.java",
+    "testsift/agent/Selection.java",
+    "testsift/agent/Settings.java",
+    "testsift/agent/Startup.java",
+    "testsift/agent/Watchdog.java",
+    "testsift/boot/Agent.java",
+    "testsift/boot/Hooks.java",
+    "testsift/boot/Runner.java",
+);
 
 /// JaCoCo's agent comes first.
 pub(super) const LIBRARIES: [&str; 3] = [
@@ -64,8 +91,7 @@ impl<'a> Agent<'a> {
         jdk: &Jdk,
         libraries: Vec<PathBuf>,
     ) -> Result<Self, Error> {
-        let work = work_folder(session.root())?;
-        let classes = toolkit::compiled(&AGENT, jdk, &work, || Ok(libraries.clone()))?;
+        let classes = AGENT.compiled(jdk, || Ok(libraries.clone()))?;
         let boot_classes = files_in(&classes.join("testsift").join("boot"), "class")?;
         let jar = session.write(
             "agent.jar",

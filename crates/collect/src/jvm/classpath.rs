@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use testsift_core::Progress;
+use testsift_project::java::listing::files_under;
+use testsift_project::java::{JavaModule, JavaProject, Jdk, Maven, join_classpath};
 
 use super::agent::{Agent, LIBRARIES};
-use super::toolkit::files_under;
-use super::{JavaModule, JavaProject, Jdk, Maven, join_classpath, sources};
+use super::sources;
 use crate::framework::Framework;
 use crate::session::Session;
 use crate::{Collection, Error, Options};
@@ -17,7 +18,8 @@ use crate::{Collection, Error, Options};
 ///
 /// ```no_run
 /// use testsift_collect::Options;
-/// use testsift_collect::jvm::{ClasspathTests, JavaProject, Jdk};
+/// use testsift_collect::jvm::ClasspathTests;
+/// use testsift_project::java::{JavaProject, Jdk};
 ///
 /// let (options, jdk) = (Options::new("my-project"), Jdk::find(None)?);
 /// let mut tests = ClasspathTests::of(&JavaProject::build(&options.root, &jdk)?, &jdk);
@@ -144,14 +146,13 @@ impl Framework for ClasspathTests {
         };
         let maven = Maven::new(session.root());
         let agent = Agent::new(session, &self.jdk, maven.fetch(&LIBRARIES)?)?;
-        let mut module = JavaModule {
-            folder: session.root().join(&self.folder),
-            sources: absolute(&self.sources),
-            test_sources: absolute(&self.test_sources),
-            classes: absolute(&self.classes),
-            test_classes: absolute(&self.test_folders),
-            test_classpath: absolute(&self.classpath),
-        };
+        let mut module = JavaModule::default();
+        module.folder = session.root().join(&self.folder);
+        module.sources = absolute(&self.sources);
+        module.test_sources = absolute(&self.test_sources);
+        module.classes = absolute(&self.classes);
+        module.test_classes = absolute(&self.test_folders);
+        module.test_classpath = absolute(&self.classpath);
         Self::complete_classpath(&mut module.test_classpath, &maven)?;
         module.write(&agent.modules, &self.test_classes)?;
         let java = self

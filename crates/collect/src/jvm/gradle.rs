@@ -4,12 +4,11 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use testsift_process::Command;
+use testsift_project::java::Maven;
+use testsift_project::java::listing::listed_jars;
 
 use super::agent::{self, Agent, LIBRARIES};
-use super::error::succeed;
-use super::maven::{downloaded, listed_jars};
-use super::toolkit::digest;
-use super::{Maven, sources};
+use super::sources;
 use crate::Error;
 use crate::framework::{Framework, program_name};
 use crate::session::Session;
@@ -107,10 +106,14 @@ fn names_a_task(arguments: &[String]) -> bool {
 
 /// From the project's own repositories; from Maven's if they lack our jars.
 fn libraries(session: &Session<'_>, gradle: Command) -> Result<Vec<PathBuf>, Error> {
-    let list = session
-        .folder()
-        .join(format!("jars-{}.txt", digest(LIBRARIES)));
-    if let Some(jars) = listed_jars(&list).ok().or_else(|| downloaded(&LIBRARIES)) {
+    let list = session.folder().join(format!(
+        "jars-{}.txt",
+        crc32fast::hash(LIBRARIES.concat().as_bytes())
+    ));
+    if let Some(jars) = listed_jars(&list)
+        .ok()
+        .or_else(|| Maven::downloaded(&LIBRARIES))
+    {
         return Ok(jars);
     }
     let command = gradle
@@ -118,8 +121,9 @@ fn libraries(session: &Session<'_>, gradle: Command) -> Result<Vec<PathBuf>, Err
         .env("TESTSIFT_JARS", &list)
         .args(["--quiet", "help", "--init-script"])
         .arg(session.write("jars.gradle", JARS_SCRIPT)?);
-    let fetched = succeed(&command, "fetch JaCoCo with Gradle").and_then(|_| listed_jars(&list));
-    Ok(fetched.or_else(|error| Maven::new(session.root()).fetch(&LIBRARIES).or(Err(error)))?)
+    let finished = command.merge_output().run()?;
+    let jars = listed_jars(&list).or_else(|_| Maven::new(session.root()).fetch(&LIBRARIES));
+    jars.map_err(|_| Error::build_failed("Asked to fetch JaCoCo, Gradle", &finished))
 }
 
 #[cfg(test)]

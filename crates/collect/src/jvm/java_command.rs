@@ -3,8 +3,10 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
+use testsift_project::java::{JavaModule, Maven};
+
 use super::agent::{self, Agent, Ending, LIBRARIES};
-use super::{JavaModule, Maven, sources};
+use super::sources;
 use crate::Error;
 use crate::framework::{Framework, program_name};
 use crate::session::Session;
@@ -59,12 +61,10 @@ impl Framework for JavaCommand {
             ));
         }
         let folders = classpath.iter().map(|entry| root.join(entry));
-        let module = JavaModule {
-            folder: root.to_owned(),
-            sources: vec![root.to_owned()],
-            classes: folders.filter(|folder| folder.is_dir()).collect(),
-            ..JavaModule::default()
-        };
+        let mut module = JavaModule::default();
+        module.folder = root.to_owned();
+        module.sources = vec![root.to_owned()];
+        module.classes = folders.filter(|folder| folder.is_dir()).collect();
         module.write(&agent.modules, &[])?;
         let java = session
             .command(&words[0])

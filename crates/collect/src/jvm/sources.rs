@@ -4,9 +4,9 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use testsift_project::java::JavaModule;
+use testsift_project::java::listing::visible_files;
 
-use super::JavaModule;
-use super::toolkit::visible_files;
 use crate::scope::in_test_folder;
 
 /// Plugins for these languages do not always tell the build about their folders.

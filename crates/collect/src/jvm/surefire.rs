@@ -1,13 +1,22 @@
 //! Maven's tests. Surefire runs them as always; our extension adds the agent to its JVMs.
 
 use std::path::Path;
-use std::thread;
+
+use testsift_project::java::{Maven, Toolkit};
+use testsift_project::java_toolkit;
 
 use super::agent::{self, Agent, LIBRARIES};
-use super::{Maven, sources};
+use super::sources;
 use crate::Error;
 use crate::framework::{Framework, program_name};
 use crate::session::Session;
+
+const EXTENSION: Toolkit = java_toolkit!("maven":
+    "META-INF/sisu/javax.inject.Named",
+    "testsift/maven/BuildListener.java",
+    "testsift/maven/Goal.java",
+    "testsift/maven/Surefire.java",
+);
 
 pub(crate) struct MavenTests;
 
@@ -41,13 +50,12 @@ impl Framework for MavenTests {
         let maven = Maven::new(session.root()).following_command(program.first(), arguments);
         session.progress().begin("Preparing JaCoCo", None);
         let libraries = maven.fetch(&LIBRARIES)?;
-        let agent = thread::scope(|scope| {
-            // Compiled meanwhile, for `describing`, which will also meet any error again.
-            scope.spawn(|| drop(maven.extension(&jdk)));
-            Agent::new(session, &jdk, libraries)
-        })?;
+        let agent = Agent::new(session, &jdk, libraries)?;
+        let extensions = maven.extensions(&jdk, &[&EXTENSION])?;
         let command = maven
-            .describing(&jdk, &agent.modules)?
+            .command()
+            .arg(format!("-Dmaven.ext.class.path={}", extensions.display()))
+            .env("TESTSIFT_MODULES", &agent.modules)
             .envs(session.options().environment.iter().cloned())
             .env("TESTSIFT_JVM_ARGUMENTS", agent.jvm_arguments().join("\n"))
             .env(

@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 use testsift_process::{Child, Finished};
+use testsift_project::java::JavaModule;
+use testsift_project::java::listing::files_in;
 
-use super::JavaModule;
 use super::journal::{Entry, Journal};
 use super::results::{Context, JvmResults, Key};
 use super::sources::SourceFiles;
-use super::toolkit::files_in;
 use crate::Error;
 use crate::session::Session;
 

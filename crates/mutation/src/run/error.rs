@@ -1,7 +1,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use testsift_collect::jvm::JvmError;
+use testsift_project::java::JvmError;
 
 use crate::Tool;
 

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use testsift_collect::jvm::{JavaProject, Jdk};
 use testsift_process::{Command, Finished};
+use testsift_project::java::{JavaProject, Jdk};
 
 use super::java_source::{JavaSource, files_under};
 use super::{Event, Options, Project, RunError};

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use testsift_collect::jvm::join_classpath;
+use testsift_project::java::join_classpath;
 
 use super::job::{Job, existing};
 use super::{Options, RunError};

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use quick_xml::escape::escape;
-use testsift_collect::jvm::{Defects4j, join_classpath};
 use testsift_process::Command;
+use testsift_project::java::{Defects4j, join_classpath};
 
 use super::job::{Job, existing};
 use super::swap::remove_folder;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use testsift_collect::jvm::{Jdk, Maven, join_classpath};
+use testsift_project::java::{Jdk, Maven, join_classpath};
 
 use super::RunError;
 use super::installation::jars_in;

@@ -2,7 +2,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use regex::Regex;
-use testsift_collect::jvm::{Defects4j, JvmError};
+use testsift_project::java::{Defects4j, JvmError};
 use testsift_project::{Cache, ProjectCache, WorkFolder};
 
 use super::swap::{Restored, Swap};

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Instant, SystemTime};
 
-use testsift_collect::jvm::{JavaProject, Jdk};
 use testsift_core::Progress;
+use testsift_project::java::{JavaProject, Jdk};
 
 use super::installation::entries;
 use super::java_source::{JavaSource, files_under, is_java};

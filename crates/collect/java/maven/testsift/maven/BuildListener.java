@@ -1,22 +1,14 @@
 package testsift.maven;
 
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
-import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
-import java.util.List;
 import javax.inject.Named;
 import javax.inject.Singleton;
-import org.apache.maven.artifact.DependencyResolutionRequiredException;
 import org.apache.maven.execution.MojoExecutionEvent;
 import org.apache.maven.execution.MojoExecutionListener;
 import org.apache.maven.plugin.MojoExecutionException;
-import org.apache.maven.project.MavenProject;
 
-/** A Maven extension that describes each module and, when asked to, puts the agent into Surefire's JVMs. */
+/** A Maven extension that puts the agent into Surefire's JVMs. */
 @Named("testsift")
 @Singleton
 public final class BuildListener implements MojoExecutionListener {
@@ -33,39 +25,17 @@ public final class BuildListener implements MojoExecutionListener {
             // A class can be instrumented only once.
             goal.set("skip", true);
         } else if (event.getExecution().getArtifactId().matches("maven-(surefire|failsafe)-plugin")) {
-            describe(event.getProject());
             Surefire.adapt(goal, jvmArguments, modules.resolveSibling("surefire-reports").toFile());
         }
     }
 
     @Override
     public void afterMojoExecutionSuccess(MojoExecutionEvent event) throws MojoExecutionException {
-        if ("testCompile".equals(event.getExecution().getGoal())) {
-            describe(event.getProject());
-        }
+        // Nothing is left to do.
     }
 
     @Override
     public void afterExecutionFailure(MojoExecutionEvent event) {
         // Maven reports it.
-    }
-
-    private void describe(MavenProject project) throws MojoExecutionException {
-        File folder = project.getBasedir();
-        List<String> lines = new ArrayList<>();
-        lines.add("folder\t" + folder);
-        lines.add("classes\t" + project.getBuild().getOutputDirectory());
-        lines.add("test-classes\t" + project.getBuild().getTestOutputDirectory());
-        project.getCompileSourceRoots().forEach(root -> lines.add("sources\t" + root));
-        project.getTestCompileSourceRoots().forEach(root -> lines.add("test-sources\t" + root));
-        String name = project.getGroupId() + "." + project.getArtifactId();
-        try {
-            project.getTestClasspathElements().forEach(entry -> lines.add("classpath\t" + entry));
-            // In a parallel build, another module's tests may be reading this folder.
-            Path draft = Files.write(modules.resolve(name + ".draft"), lines);
-            Files.move(draft, modules.resolve(name + ".module"), StandardCopyOption.ATOMIC_MOVE);
-        } catch (DependencyResolutionRequiredException | IOException cause) {
-            throw new MojoExecutionException("testsift cannot describe " + name, cause);
-        }
     }
 }

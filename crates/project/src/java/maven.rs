@@ -1,17 +1,23 @@
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use testsift_process::Command;
 
-use super::Jdk;
 use super::error::{JvmError, succeed};
-use super::toolkit::{self, EXTENSION, digest, work_folder};
+use super::jdk::{Jdk, join_classpath};
+use super::listing::{files_in, listed_jars};
+use super::toolkit::{Toolkit, digest, shared_folder};
 
 const BUILD_CLASSPATH: &str =
     "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath";
+
+const DESCRIBER: Toolkit = crate::java_toolkit!("modules":
+    "META-INF/sisu/javax.inject.Named",
+    "testsift/modules/Describer.java",
+);
 
 /// The user's Maven, with their mirrors, proxies and local repository.
 #[derive(Clone, Debug)]
@@ -24,16 +30,25 @@ pub struct Maven {
 
 impl Maven {
     /// The Maven for a folder, which need not be a Maven project: its wrapper if it has one, or else
-    /// `mvn`. Working files go under the folder's `.testsift/`.
+    /// `mvn`.
     pub fn new(root: &Path) -> Self {
         let root = std::path::absolute(root).unwrap_or_else(|_| root.to_owned());
         let wrapper = root.join(if cfg!(windows) { "mvnw.cmd" } else { "mvnw" });
+        // Jars are fetched with a POM elsewhere, for which Maven would not read this file.
+        let config = fs::read_to_string(root.join(".mvn").join("maven.config"));
+        let config = Vec::from_iter(
+            config
+                .unwrap_or_default()
+                .split_whitespace()
+                .map(String::from),
+        );
         Self {
             program: which::which(wrapper).map_or_else(|_| "mvn".into(), OsString::from),
             root,
             options: Vec::new(),
             jdk: None,
         }
+        .following_command(None, &config)
     }
 
     /// Runs Maven on this JDK.
@@ -44,11 +59,9 @@ impl Maven {
     }
 
     /// Takes the program, if one is given, and the options that say where jars come from.
-    pub(super) fn following_command(
-        mut self,
-        program: Option<&String>,
-        arguments: &[String],
-    ) -> Self {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn following_command(mut self, program: Option<&String>, arguments: &[String]) -> Self {
         let takes_file =
             |word: &str| matches!(word, "-s" | "--settings" | "-gs" | "--global-settings");
         let stands_alone = |word: &str| {
@@ -67,6 +80,12 @@ impl Maven {
         self
     }
 
+    /// The wrapper, `mvn`, or the program of the command that it follows.
+    #[doc(hidden)]
+    pub fn program(&self) -> &OsStr {
+        &self.program
+    }
+
     /// Maven in batch mode, in the folder, waiting for its goals.
     pub fn command(&self) -> Command {
         let command = Command::new(&self.program)
@@ -82,7 +101,7 @@ impl Maven {
     /// The jar of each `group:artifact:version[:classifier]`, in the same order. Maven starts only
     /// when one of them is not on this machine yet.
     pub fn fetch(&self, artifacts: &[&str]) -> Result<Vec<PathBuf>, JvmError> {
-        match downloaded(artifacts) {
+        match Self::downloaded(artifacts) {
             Some(jars) => Ok(jars),
             None => self.resolve(&pom(artifacts, false)?, artifacts),
         }
@@ -93,8 +112,19 @@ impl Maven {
         self.resolve(&pom(artifacts, true)?, artifacts)
     }
 
+    /// The jars, if the usual local repository has them all.
+    #[doc(hidden)]
+    pub fn downloaded(artifacts: &[&str]) -> Option<Vec<PathBuf>> {
+        let repository = env::home_dir()?.join(".m2").join("repository");
+        let jar = |artifact: &&str| Some(Coordinates::parse(artifact).ok()?.jar_in(&repository));
+        artifacts
+            .iter()
+            .map(|artifact| jar(artifact).filter(|jar| jar.is_file()))
+            .collect()
+    }
+
     fn resolve(&self, pom: &str, artifacts: &[&str]) -> Result<Vec<PathBuf>, JvmError> {
-        let work = work_folder(&self.root)?;
+        let work = shared_folder()?;
         let list = work.join(format!("jars-{}.txt", digest([pom])));
         if let Ok(jars) = listed_jars(&list) {
             return Ok(jars);
@@ -113,19 +143,19 @@ impl Maven {
         listed_jars(&list)
     }
 
-    /// Maven with our extension, which writes a description of each module into `modules`.
-    pub(super) fn describing(&self, jdk: &Jdk, modules: &Path) -> Result<Command, JvmError> {
-        let extension = self.extension(jdk)?;
-        Ok(self
-            .command()
-            .arg(format!("-Dmaven.ext.class.path={}", extension.display()))
-            .env("TESTSIFT_MODULES", modules))
-    }
-
-    pub(super) fn extension(&self, jdk: &Jdk) -> Result<PathBuf, JvmError> {
-        toolkit::compiled(&EXTENSION, jdk, &work_folder(&self.root)?, || {
-            self.libraries()
-        })
+    /// The value of `maven.ext.class.path` for these extensions, and for one that describes each
+    /// module in the folder that the variable `TESTSIFT_MODULES` names.
+    #[doc(hidden)]
+    pub fn extensions(&self, jdk: &Jdk, others: &[&Toolkit]) -> Result<OsString, JvmError> {
+        let mut known = None;
+        let mut folders = Vec::new();
+        for toolkit in [&DESCRIBER].iter().chain(others) {
+            folders.push(toolkit.compiled(jdk, || match &known {
+                Some(libraries) => Ok(Vec::clone(libraries)),
+                None => Ok(known.insert(self.libraries()?).clone()),
+            })?);
+        }
+        Ok(join_classpath(&folders))
     }
 
     fn libraries(&self) -> Result<Vec<PathBuf>, JvmError> {
@@ -139,7 +169,7 @@ impl Maven {
             task: task.to_owned(),
             output: finished.tail(10),
         })?;
-        toolkit::files_in(&Path::new(home.trim()).join("lib"), "jar")
+        files_in(&Path::new(home.trim()).join("lib"), "jar")
     }
 }
 
@@ -176,27 +206,6 @@ impl<'a> Coordinates<'a> {
         path.extend(self.group.split('.').chain([*name, *version, &file]));
         path
     }
-}
-
-/// The jars of a file that holds a class path, if they are all still there.
-pub(super) fn listed_jars(list: &Path) -> Result<Vec<PathBuf>, JvmError> {
-    let text = fs::read_to_string(list).map_err(JvmError::file(list))?;
-    let existing = |jar: PathBuf| {
-        fs::metadata(&jar)
-            .map_err(JvmError::file(&jar))
-            .map(|_| jar)
-    };
-    env::split_paths(&text).map(existing).collect()
-}
-
-/// The jars, if the usual local repository has them all.
-pub(super) fn downloaded(artifacts: &[&str]) -> Option<Vec<PathBuf>> {
-    let repository = env::home_dir()?.join(".m2").join("repository");
-    let jar = |artifact: &&str| Some(Coordinates::parse(artifact).ok()?.jar_in(&repository));
-    artifacts
-        .iter()
-        .map(|artifact| jar(artifact).filter(|jar| jar.is_file()))
-        .collect()
 }
 
 fn pom(artifacts: &[&str], transitive: bool) -> Result<String, JvmError> {

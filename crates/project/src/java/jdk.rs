@@ -58,6 +58,17 @@ impl Jdk {
         command.env("JAVA_HOME", &self.home).env("PATH", path)
     }
 
+    /// `javac` as [`compile`](Self::compile) runs it, waiting for its class path, folder and files.
+    /// It takes no source from the class path, and its messages are its standard output.
+    pub fn compiler(&self) -> Command {
+        self.command("javac")
+            .args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"])
+            .args(["-J-Duser.language=en", "-g", "-nowarn", "-proc:none"])
+            .args(["-encoding", "UTF-8", "-Xmaxerrs", "100000"])
+            .args(["-sourcepath", ""])
+            .merge_output()
+    }
+
     /// Compiles UTF-8 sources into `output`, with line numbers. When they do not compile, the
     /// [`JvmError::Failed`] has all of the compiler's messages, in English.
     pub fn compile(
@@ -88,15 +99,11 @@ impl Jdk {
         let list = tempfile::NamedTempFile::new_in(output).map_err(JvmError::file(output))?;
         fs::write(&list, quoted.collect::<String>()).map_err(JvmError::file(list.path()))?;
         let finished = self
-            .command("javac")
-            .args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"])
-            .args(["-J-Duser.language=en", "-g", "-nowarn", "-proc:none"])
-            .args(["-encoding", "UTF-8", "-Xmaxerrs", "10000"])
+            .compiler()
             .args(options)
             .arg("-d")
             .arg(output)
             .arg(format!("@{}", list.path().display()))
-            .merge_output()
             .run()?;
         if finished.success() {
             return Ok(());
