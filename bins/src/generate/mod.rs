@@ -1,11 +1,13 @@
 //! `testsift generate`.
 
 mod inputs;
-pub(crate) mod suite;
+
 mod tests;
 
+use testsift_engine::generate::suite::SuiteError;
+
 use crate::console::Console;
-use crate::exit::Failure;
+use crate::exit::{Exit, Failure};
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -31,5 +33,14 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<(), Failure> {
         Command::Sorting(args) => inputs::sorting(&args, console),
         Command::Symbols(args) => inputs::symbols(&args, console),
         Command::Tests(args) => tests::run(&args, console),
+    }
+}
+
+impl From<SuiteError> for Failure {
+    fn from(error: SuiteError) -> Self {
+        match error {
+            SuiteError::Io { path, source } => Self::io(&path, source),
+            malformed => Self::new(Exit::BadInput, malformed),
+        }
     }
 }

@@ -11,10 +11,10 @@ use testsift_select::{Scoreboard, Session, sift_priors};
 
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
-use crate::generate::suite::{self, Manifest};
 use crate::input::{InputArgs, warn};
 use crate::localize::LevelArg;
 use crate::output::limit_threads;
+use testsift_engine::generate::suite::{self, Manifest};
 
 const SIFT: &str = "sift";
 

@@ -46,5 +46,5 @@ pub use framework::{detect, frameworks};
 pub use narrow::narrow;
 pub use options::Options;
 pub use runner::{Mode, Request, Runner};
-pub use selection::Shard;
+pub use testsift_core::Shard;
 pub use warning::Warning;

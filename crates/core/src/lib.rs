@@ -32,6 +32,7 @@ pub mod packed;
 mod progress;
 mod ranks;
 mod row;
+mod shard;
 mod spectrum;
 mod test;
 
@@ -46,5 +47,6 @@ pub use ndarray;
 pub use progress::{Progress, Silent};
 pub use ranks::{Place, Ranks, Ties};
 pub use row::Row;
+pub use shard::{NoShard, Shard};
 pub use spectrum::Spectrum;
 pub use test::{Frame, Outcome, Test};

@@ -9,8 +9,8 @@ use testsift_report::Table;
 
 use super::{Args, Prepared};
 use crate::exit::{Exit, Failure};
-use crate::generate::suite::{self, Dropped};
 use crate::output::write_file;
+use testsift_engine::generate::suite::{self, Dropped};
 
 pub(super) struct Candidates {
     /// With the outcomes on the faulty version, where a test that expects a crash counts as skipped.

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use testsift_project::WorkFolder;
 
 use crate::exit::Failure;
-use crate::generate::suite::{self, Manifest};
 use crate::lock::Lock;
 use crate::output::{write_file, write_json};
+use testsift_engine::generate::suite::{self, Manifest};
 
 const SCRATCH: &str = "scratch";
 

@@ -18,11 +18,11 @@ use testsift_report::Table;
 
 use self::candidates::Candidates;
 use self::draft::Draft;
-use super::suite::{self, Manifest};
 use crate::collect::CollectArgs;
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
 use crate::output::OutputArgs;
+use testsift_engine::generate::suite::{self, Manifest};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\

@@ -12,10 +12,10 @@ use testsift_select::{Oracle, Question, Scoreboard, Selection, Session, Standing
 use super::subject::{Subject, SubjectArgs, parse_chance};
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
-use crate::generate::suite;
 use crate::input::warn;
 use crate::localize::evaluation::read_faults;
 use crate::output::{Format, OutputArgs, emit, write_json};
+use testsift_engine::generate::suite;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\

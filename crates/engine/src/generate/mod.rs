@@ -1,1 +1,3 @@
 //! Writes test cases, and drives test generators.
+
+pub mod suite;
