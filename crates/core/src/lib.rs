@@ -35,6 +35,7 @@ mod row;
 mod shard;
 mod spectrum;
 mod test;
+mod test_name;
 
 pub use bits::BitMatrix;
 pub use builder::SpectrumBuilder;
@@ -50,3 +51,4 @@ pub use row::Row;
 pub use shard::{NoShard, Shard};
 pub use spectrum::Spectrum;
 pub use test::{Frame, Outcome, Test};
+pub use test_name::{NameStyle, TestName};

@@ -8,7 +8,7 @@ use quick_xml::events::Event;
 use crate::matrix::{csv, gzoltar, tcm};
 use crate::outcomes::list;
 use crate::{Error, ErrorKind, Format, sift};
-use testsift_files::open_text;
+use testsift_files::{decode, open_bytes};
 
 const HEAD_BYTES: u64 = 32 << 10;
 const TAR_MAGIC_AT: usize = 257;
@@ -32,7 +32,7 @@ pub(crate) fn detect(path: &Path) -> Result<Format, Error> {
             return Err(ErrorKind::Unsupported(NOT_A_FILE));
         }
         let mut head = Vec::new();
-        open_text(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
+        open_bytes(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
         Ok(head)
     };
     read_head()
@@ -61,12 +61,13 @@ fn format_of(head: &[u8]) -> Result<Format, ErrorKind> {
         }
         _ => {}
     }
-    let text = String::from_utf8_lossy(head.trim_ascii_start());
+    let text = decode(head);
+    let text = text.trim_start();
     match text.chars().next() {
         None => Err(ErrorKind::Empty),
-        Some('<') => xml_format(&text).ok_or(ErrorKind::Unrecognized),
-        Some('{') => json_format(&text),
-        Some(_) => line_format(&text).ok_or(ErrorKind::Unrecognized),
+        Some('<') => xml_format(text).ok_or(ErrorKind::Unrecognized),
+        Some('{') => json_format(text),
+        Some(_) => line_format(text).ok_or(ErrorKind::Unrecognized),
     }
 }
 

@@ -19,6 +19,13 @@ impl Lock {
         Ok((!is_taken).then(|| Self(file)))
     }
 
+    /// Like [`try_exclusive`](Self::try_exclusive), for a file or folder that will itself be
+    /// replaced: the lock is on a hidden file beside it.
+    pub fn try_beside(path: &Path) -> io::Result<Option<Self>> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        Self::try_exclusive(&path.with_file_name(format!(".{name}.lock")))
+    }
+
     /// Waits until no other holds the lock.
     pub fn exclusive(path: &Path) -> io::Result<Self> {
         let file = open(path)?;
@@ -49,4 +56,19 @@ fn open(path: &Path) -> io::Result<File> {
             .create(true)
             .open(path)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn has_one_holder_at_a_time() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("new/results.csv");
+        let first = Lock::try_beside(&path).unwrap();
+        assert!(first.is_some() && Lock::try_beside(&path).unwrap().is_none());
+        drop(first);
+        assert!(Lock::try_beside(&path).unwrap().is_some() && !path.exists());
+    }
 }

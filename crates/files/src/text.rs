@@ -4,10 +4,12 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
-const BUFFER_SIZE: usize = 1 << 16;
+use crate::encoding::{BUFFER_SIZE, decoder};
+
+/// The most text that is held in memory at once.
+const LONGEST_TEXT: u64 = 1 << 30;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// Past this size, a gzip file may unpack to at most [`HIGHEST_RATIO`] times what was read of it.
 const FREELY_UNPACKED: u64 = 256 << 20;
@@ -27,15 +29,20 @@ pub fn open_bytes(path: &Path) -> io::Result<Box<dyn BufRead + Send>> {
     Ok(Box::new(BufReader::with_capacity(BUFFER_SIZE, unpacked)))
 }
 
-/// Opens a text file like [`open_bytes`], dropping a byte-order mark and turning UTF-16 into UTF-8.
-///
-/// Other bytes pass through as they are, so they need not be valid UTF-8.
+/// Opens a file like [`open_bytes`], and gives UTF-8 as [`decode`](crate::decode) does.
 pub fn open_text(path: &Path) -> io::Result<Box<dyn BufRead + Send>> {
-    let decoded = DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(open_bytes(path)?);
-    Ok(Box::new(BufReader::with_capacity(BUFFER_SIZE, decoded)))
+    decoder(open_bytes(path)?)
+}
+
+/// All that [`open_text`] gives, up to a limit of 1 GiB.
+pub fn read_text(path: &Path) -> io::Result<String> {
+    let mut input = open_text(path)?.take(LONGEST_TEXT + 1);
+    let text = io::read_to_string(&mut input);
+    if input.limit() == 0 {
+        let message = format!("past the limit of {} GiB", LONGEST_TEXT >> 30);
+        return Err(io::Error::new(io::ErrorKind::InvalidData, message));
+    }
+    text
 }
 
 struct Unpacker<R> {
