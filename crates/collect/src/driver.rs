@@ -1,50 +1,12 @@
-//! What every framework has in common: the lock, the selection, reruns and the last checks.
+//! What every framework has in common: the first run, the reruns and the last checks.
 
-use rustc_hash::FxHashSet;
-use testsift_core::{Outcome, Progress, Spectrum, Test};
+use std::time::Instant;
 
+use testsift_core::Progress;
+
+use crate::confirm::{Confirmation, outcomes};
 use crate::selection::Selection;
-use crate::session::Recording;
-use crate::{Error, Mode, Options, Runner, Warning};
-
-/// The result of running a project's tests.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Collection {
-    /// The tests in the order in which they began, by lines in the order of file and number.
-    pub spectrum: Spectrum,
-    /// The name of the framework that ran them.
-    pub framework: &'static str,
-    /// The tests that failed, then passed in a rerun. In the spectrum they count as skipped.
-    pub flaky: Vec<String>,
-    /// The tests that fail only when measured. In the spectrum they count as skipped, unless they
-    /// could be measured another way.
-    pub disturbed: Vec<String>,
-    /// Whether the run was stopped before its end.
-    pub is_partial: bool,
-    /// What the user should know.
-    pub warnings: Vec<Warning>,
-}
-
-impl Collection {
-    pub(crate) fn of(framework: &'static str, mut recording: Recording) -> Self {
-        if recording.is_partial {
-            let tests = recording.spectrum.tests().iter();
-            let finished = tests
-                .filter(|test| !recording.stopped.contains(&test.name))
-                .count();
-            recording.warnings.push(Warning::Partial { finished });
-        }
-        Self {
-            spectrum: recording.spectrum,
-            framework,
-            flaky: Vec::new(),
-            disturbed: Vec::new(),
-            is_partial: recording.is_partial,
-            warnings: recording.warnings,
-        }
-    }
-}
+use crate::{Collection, Error, Mode, Options, Repeats, Runner, Warning};
 
 /// Builds and runs a project's tests, and records what each one covers.
 pub fn collect(options: &Options, progress: &dyn Progress) -> Result<Collection, Error> {
@@ -55,15 +17,62 @@ impl Runner<'_> {
     /// Runs the tests that the options choose, with the reruns that they ask for.
     pub fn collect(&self, progress: &dyn Progress) -> Result<Collection, Error> {
         let options = &self.setting.options;
+        let began = Instant::now();
         let recording = self.record(Mode::Measured, Selection::new(options), progress)?;
-        (self.setting.timing).store(recording.spectrum.tests(), &recording.stopped);
+        let (took, stopped) = (began.elapsed(), recording.stopped.clone());
+        (self.setting.timing).store(recording.spectrum.tests(), &stopped);
         let mut collection = Collection::of(self.framework, recording);
         collection.warnings.splice(0..0, self.warnings.clone());
         if collection.is_partial {
             return Ok(collection);
         }
-        let spectrum = &mut collection.spectrum;
-        if !(spectrum.tests().iter()).any(|test| test.passed() || test.failed()) {
+        self.rerun_failures(&mut collection, progress)?;
+        if options.confirm && options.coverage {
+            let confirmation = Confirmation {
+                runner: self,
+                progress,
+                took,
+                stopped: &stopped,
+            };
+            confirmation.run(&mut collection)?;
+        }
+        if !collection.flaky.is_empty() {
+            let tests = collection.flaky.clone();
+            collection.warnings.push(Warning::Flaky { tests });
+        }
+        self.check(collection)
+    }
+
+    fn rerun_failures(
+        &self,
+        collection: &mut Collection,
+        progress: &dyn Progress,
+    ) -> Result<(), Error> {
+        for round in 1..=self.setting.options.reruns as usize {
+            let spectrum = &collection.spectrum;
+            let failing = spectrum.failing().map(|id| spectrum.test(id).name.clone());
+            let failing = Vec::from_iter(failing);
+            if failing.is_empty() {
+                break;
+            }
+            let rerun = self.record(Mode::Measured, Selection::only(&failing), progress)?;
+            let passed = outcomes(&rerun.spectrum);
+            for test in failing
+                .into_iter()
+                .filter(|it| passed.get(it) == Some(&true))
+            {
+                let (passed, runs) = (1, round + 1);
+                collection.set_aside_as_flaky(Repeats { test, passed, runs });
+            }
+        }
+        Ok(())
+    }
+
+    fn check(&self, mut collection: Collection) -> Result<Collection, Error> {
+        let (options, spectrum) = (&self.setting.options, &collection.spectrum);
+        let has_run = (spectrum.tests().iter()).any(|test| test.passed() || test.failed())
+            || !(collection.flaky.is_empty() && collection.disturbed.is_empty());
+        if !has_run {
             // A small suite leaves some machines of a large CI idle, which is not their fault.
             let Some(shard) = options.shard else {
                 return Err(Error::NoTests {
@@ -76,49 +85,6 @@ impl Runner<'_> {
         } else if options.coverage && spectrum.test_ids().all(|id| spectrum.row(id).is_empty()) {
             collection.warnings.push(Warning::NoLines);
         }
-        collection.flaky = set_aside_flaky(spectrum.tests_mut(), options.reruns, |selection| {
-            Ok(self.record(Mode::Measured, selection, progress)?.spectrum)
-        })?;
-        if !collection.flaky.is_empty() {
-            let tests = collection.flaky.clone();
-            collection.warnings.push(Warning::Flaky { tests });
-        }
         Ok(collection)
     }
-}
-
-fn set_aside_flaky(
-    tests: &mut [Test],
-    reruns: u32,
-    run: impl Fn(Selection) -> Result<Spectrum, Error>,
-) -> Result<Vec<String>, Error> {
-    let mut flaky = Vec::new();
-    for _ in 0..reruns {
-        let failing = names(tests, Test::failed);
-        if failing.is_empty() {
-            break;
-        }
-        let rerun = run(Selection {
-            only: Some(failing),
-            ..Selection::default()
-        })?;
-        // Names may repeat, and then one namesake's pass says nothing about the other.
-        let passing = &names(rerun.tests(), Test::passed) - &names(rerun.tests(), Test::failed);
-        for test in tests
-            .iter_mut()
-            .filter(|test| test.failed() && passing.contains(&test.name))
-        {
-            test.outcome = Outcome::Skipped;
-            flaky.push(test.name.clone());
-        }
-    }
-    Ok(flaky)
-}
-
-fn names(tests: &[Test], wanted: impl Fn(&Test) -> bool) -> FxHashSet<String> {
-    tests
-        .iter()
-        .filter(|test| wanted(test))
-        .map(|test| test.name.clone())
-        .collect()
 }

@@ -15,9 +15,12 @@
 //! # Ok::<(), testsift_collect::Error>(())
 //! ```
 
+mod amend;
 mod any_command;
 mod cargo;
 mod cases;
+mod collection;
+mod confirm;
 mod ctest;
 mod driver;
 mod error;
@@ -40,7 +43,8 @@ mod timing;
 mod warning;
 
 pub use cases::Cases;
-pub use driver::{Collection, collect};
+pub use collection::{Collection, Repeats};
+pub use driver::collect;
 pub use error::Error;
 pub use framework::{detect, frameworks};
 pub use narrow::narrow;

@@ -1,6 +1,5 @@
 //! Each framework against its real tool.
 
 mod cargo;
-mod checkout;
 mod project;
 mod pytest;

@@ -7,12 +7,12 @@ use tempfile::TempDir;
 use testsift_project::Error;
 use testsift_project::{SourceTree, changed_lines};
 
-fn write(root: &Path, path: &str, text: &str) {
+pub(crate) fn write(root: &Path, path: &str, text: &str) {
     fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();
     fs::write(root.join(path), text).unwrap();
 }
 
-fn commit(root: &Path) {
+pub(crate) fn commit(root: &Path) {
     for words in [
         "init -q",
         "config diff.mnemonicPrefix true",

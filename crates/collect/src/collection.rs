@@ -1,0 +1,72 @@
+//! The result of running tests.
+
+use testsift_core::{Outcome, Spectrum};
+
+use crate::Warning;
+use crate::session::Recording;
+
+/// The result of running a project's tests.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Collection {
+    /// The tests in the order in which they began, by lines in the order of file and number.
+    pub spectrum: Spectrum,
+    /// The name of the framework that ran them.
+    pub framework: &'static str,
+    /// The tests that failed, then passed in a rerun. In the spectrum they count as skipped.
+    pub flaky: Vec<String>,
+    /// How each of those fared.
+    pub repeats: Vec<Repeats>,
+    /// The failing tests that pass without the others.
+    pub pass_alone: Vec<String>,
+    /// The tests that fail only when measured. In the spectrum they count as skipped, unless they
+    /// could be measured another way.
+    pub disturbed: Vec<String>,
+    /// Whether the run was stopped before its end.
+    pub is_partial: bool,
+    /// What the user should know.
+    pub warnings: Vec<Warning>,
+}
+
+impl Collection {
+    pub(crate) fn of(framework: &'static str, mut recording: Recording) -> Self {
+        if recording.is_partial {
+            let tests = recording.spectrum.tests().iter();
+            let finished = tests
+                .filter(|test| !recording.stopped.contains(&test.name))
+                .count();
+            recording.warnings.push(Warning::Partial { finished });
+        }
+        Self {
+            spectrum: recording.spectrum,
+            framework,
+            flaky: Vec::new(),
+            repeats: Vec::new(),
+            pass_alone: Vec::new(),
+            disturbed: Vec::new(),
+            is_partial: recording.is_partial,
+            warnings: recording.warnings,
+        }
+    }
+
+    pub(crate) fn set_aside_as_flaky(&mut self, repeats: Repeats) {
+        let tests = self.spectrum.tests_mut().iter_mut();
+        for test in tests.filter(|test| test.failed() && test.name == repeats.test) {
+            test.outcome = Outcome::Skipped;
+        }
+        self.flaky.push(repeats.test.clone());
+        self.repeats.push(repeats);
+    }
+}
+
+/// How often a flaky test passed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Repeats {
+    /// Its name.
+    pub test: String,
+    /// The runs in which it passed.
+    pub passed: usize,
+    /// All its runs, with the first.
+    pub runs: usize,
+}

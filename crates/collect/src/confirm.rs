@@ -1,0 +1,299 @@
+//! Checks measured outcomes against plain runs, and completes the lines of failing tests.
+
+use std::time::{Duration, Instant};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use testsift_core::{Outcome, Progress, Spectrum, Test};
+
+use crate::amend::{Amendment, amend};
+use crate::selection::Selection;
+use crate::session::Session;
+use crate::{Collection, Error, Mode, Repeats, Runner, Warning};
+
+/// How many failures are rerun, unless one of those turns out to be in doubt.
+const SAMPLE: usize = 12;
+/// How often a doubtful failure is rerun in each way.
+const ROUNDS: usize = 3;
+/// Reruns may take this share of the first run's time, or else [`AMPLE`]. The first is always made.
+const SHARE: f64 = 0.1;
+const AMPLE: Duration = Duration::from_millis(600);
+
+pub(crate) struct Confirmation<'a> {
+    pub(crate) runner: &'a Runner<'a>,
+    pub(crate) progress: &'a dyn Progress,
+    /// How long the measured run took.
+    pub(crate) took: Duration,
+    /// The tests that were stopped in it.
+    pub(crate) stopped: &'a FxHashSet<String>,
+}
+
+/// What the reruns of one test gave.
+#[derive(Default)]
+struct Tally {
+    plain: Vec<bool>,
+    measured: Vec<bool>,
+}
+
+impl Confirmation<'_> {
+    /// A rerun that cannot be made costs the confirmation, not the result.
+    pub(crate) fn run(&self, collection: &mut Collection) -> Result<(), Error> {
+        match self.confirm(collection) {
+            Err(Error::Interrupted) if self.runner.setting.cancel.is_cancelled() => {
+                return Err(Error::Interrupted);
+            }
+            // Without the plain run, nobody may say that no test fails.
+            Err(cause) if collection.spectrum.failing().next().is_none() => return Err(cause),
+            Err(cause) => collection.warnings.push(Warning::Unconfirmed {
+                cause: cause.to_string(),
+            }),
+            Ok(()) => {}
+        }
+        Ok(())
+    }
+
+    fn confirm(&self, collection: &mut Collection) -> Result<(), Error> {
+        let mut whole = None;
+        let doubtful = self.passing_plain(&collection.spectrum)?;
+        if !doubtful.is_empty() {
+            self.settle(&doubtful, collection, &mut whole)?;
+        }
+        if whole.is_none() && collection.spectrum.failing().next().is_none() {
+            whole = Some(self.run_whole()?);
+        }
+        if let Some(whole) = whole {
+            adopt_failures(&whole, collection);
+        }
+        self.add_shared_lines(collection)
+    }
+
+    /// The failing tests that pass in a plain run.
+    fn passing_plain(&self, spectrum: &Spectrum) -> Result<Vec<String>, Error> {
+        // A default limit is many times what measuring can add, so a hang is not waited for twice.
+        let has_own_limit = self.runner.setting.options.time_limit.is_some();
+        let mut failing = varied(spectrum);
+        failing.retain(|test| has_own_limit || !self.stopped.contains(&test.name));
+        let mut spent = Duration::ZERO;
+        let affordable = failing.iter().take(SAMPLE).take_while(|test| {
+            let is_affordable = spent < self.allowance();
+            spent += test.duration.unwrap_or_default();
+            is_affordable
+        });
+        let affordable = affordable.count();
+        let failing = Vec::from_iter(failing.iter().map(|test| test.name.clone()));
+        let (sample, others) = failing.split_at(affordable);
+        let passing_among = |tests: &[String]| {
+            let passed = outcomes(&self.rerun(Mode::Plain, tests)?);
+            let passing = tests.iter().filter(|test| passed.get(*test) == Some(&true));
+            Ok::<_, Error>(Vec::from_iter(passing.cloned()))
+        };
+        let mut passing = passing_among(sample)?;
+        if !passing.is_empty() {
+            passing.extend(passing_among(others)?);
+        }
+        Ok(passing)
+    }
+
+    /// Finds out whether measuring, chance or the other tests made each of these fail.
+    fn settle(
+        &self,
+        doubtful: &[String],
+        collection: &mut Collection,
+        whole: &mut Option<Spectrum>,
+    ) -> Result<(), Error> {
+        let mut tallies = FxHashMap::<String, Tally>::default();
+        for test in doubtful {
+            tallies.entry(test.clone()).or_default().plain.push(true);
+        }
+        for round in 1..ROUNDS * 2 - 1 {
+            let mode = [Mode::Plain, Mode::Measured][round % 2];
+            let open = doubtful.iter().filter(|test| !tallies[*test].is_flaky());
+            let passed = outcomes(&self.rerun(mode, &Vec::from_iter(open.cloned()))?);
+            for (test, tally) in &mut tallies {
+                match mode {
+                    Mode::Plain => tally.plain.extend(passed.get(test)),
+                    Mode::Measured => tally.measured.extend(passed.get(test)),
+                }
+            }
+        }
+        let passes_alone = |tally: &Tally| !tally.is_flaky() && !tally.measured.contains(&false);
+        let mut in_suite = FxHashMap::default();
+        if tallies.values().any(passes_alone) {
+            in_suite = outcomes(whole.insert(self.run_whole()?));
+        }
+        for test in doubtful {
+            let tally = &tallies[test];
+            if !tally.is_flaky() && !passes_alone(tally) {
+                collection.disturbed.push(test.clone());
+            } else if passes_alone(tally) && in_suite.get(test) != Some(&true) {
+                collection.pass_alone.push(test.clone());
+            } else {
+                let reruns = tally.plain.iter().chain(&tally.measured);
+                let reruns = reruns.chain(in_suite.get(test));
+                collection.set_aside_as_flaky(Repeats {
+                    test: test.clone(),
+                    passed: reruns.clone().filter(|passed| **passed).count(),
+                    runs: reruns.count() + 1,
+                });
+            }
+        }
+        self.measure_otherwise(collection)
+    }
+
+    fn measure_otherwise(&self, collection: &mut Collection) -> Result<(), Error> {
+        let disturbed = &collection.disturbed;
+        if disturbed.is_empty() {
+            return Ok(());
+        }
+        let quiet = Rerunning(self.progress);
+        let measure = |session: &Session<'_>| self.runner.prepared.measure_otherwise(session);
+        let again = (self.runner).record_by(true, Selection::only(disturbed), &quiet, measure);
+        let again = again
+            .map(|recording| recording.spectrum)
+            .unwrap_or_default();
+        let passed = outcomes(&again);
+        let (mended, set_aside): (Vec<_>, Vec<_>) =
+            (disturbed.iter().cloned()).partition(|test| passed.get(test) == Some(&true));
+        let is_mended = |test: &Test| mended.contains(&test.name);
+        amend(
+            &mut collection.spectrum,
+            &again,
+            is_mended,
+            Amendment::Replace,
+        );
+        for test in collection.spectrum.tests_mut() {
+            if test.failed() && set_aside.contains(&test.name) {
+                test.outcome = Outcome::Skipped;
+            }
+        }
+        if !mended.is_empty() {
+            (collection.warnings).push(Warning::MeasuredOtherwise { tests: mended });
+        }
+        if !set_aside.is_empty() {
+            (collection.warnings).push(Warning::FailsOnlyMeasured { tests: set_aside });
+        }
+        Ok(())
+    }
+
+    /// Alone, a test also runs the set-up that another test had done for it.
+    fn add_shared_lines(&self, collection: &mut Collection) -> Result<(), Error> {
+        let spectrum = &collection.spectrum;
+        let first = spectrum.tests().first().map(|test| &test.name);
+        let mut failing = varied(spectrum);
+        failing.retain(|test| {
+            Some(&test.name) != first
+                && !self.stopped.contains(&test.name)
+                && !self.runner.prepared.isolates(&test.name)
+        });
+        let failing = Vec::from_iter(failing.iter().map(|test| test.name.clone()));
+        let began = Instant::now();
+        for (done, test) in failing.chunks(1).take(SAMPLE).enumerate() {
+            if done > 0 && began.elapsed().mul_f64(1.0 + 1.0 / done as f64) > self.allowance() {
+                break;
+            }
+            let alone = self.rerun(Mode::Measured, test)?;
+            let is_it = |other: &Test| other.name == test[0];
+            amend(&mut collection.spectrum, &alone, is_it, Amendment::AddLines);
+            let passes = outcomes(&alone).get(&test[0]) == Some(&true);
+            if passes && !collection.pass_alone.contains(&test[0]) {
+                collection.pass_alone.push(test[0].clone());
+            }
+        }
+        Ok(())
+    }
+
+    fn allowance(&self) -> Duration {
+        self.took.mul_f64(SHARE).max(AMPLE)
+    }
+
+    fn rerun(&self, mode: Mode, tests: &[String]) -> Result<Spectrum, Error> {
+        if tests.is_empty() {
+            return Ok(Spectrum::default());
+        }
+        self.progress.begin("Confirming the failures", None);
+        self.record(mode, Selection::only(tests), &Rerunning(self.progress))
+    }
+
+    fn run_whole(&self) -> Result<Spectrum, Error> {
+        self.progress.begin("Running the tests as they are", None);
+        let selection = Selection::new(&self.runner.setting.options);
+        self.record(Mode::Plain, selection, &Rerunning(self.progress))
+    }
+
+    fn record(
+        &self,
+        mode: Mode,
+        selection: Selection,
+        progress: &dyn Progress,
+    ) -> Result<Spectrum, Error> {
+        let recording = self.runner.record(mode, selection, progress)?;
+        match recording.is_partial {
+            true => Err(Error::Interrupted),
+            false => Ok(recording.spectrum),
+        }
+    }
+}
+
+impl Tally {
+    fn is_flaky(&self) -> bool {
+        let is_mixed = |runs: &[bool]| runs.contains(&true) && runs.contains(&false);
+        is_mixed(&self.plain) || is_mixed(&self.measured)
+    }
+}
+
+/// Passes on only which test is slow, so that a rerun's stages and failures are not shown as news.
+struct Rerunning<'a>(&'a dyn Progress);
+
+impl Progress for Rerunning<'_> {
+    fn slow(&self, test: &str, so_far: Duration) {
+        self.0.slow(test, so_far);
+    }
+}
+
+/// What fails under the user's own command fails, with the lines that it ran when measured.
+fn adopt_failures(whole: &Spectrum, collection: &mut Collection) {
+    let measured = outcomes(&collection.spectrum);
+    let is_news = |test: &Test| {
+        test.failed()
+            && measured.get(&test.name) != Some(&false)
+            && !collection.flaky.contains(&test.name)
+    };
+    let news = whole.tests().iter().filter(|test| is_news(test));
+    let tests = Vec::from_iter(news.map(|test| test.name.clone()));
+    amend(
+        &mut collection.spectrum,
+        whole,
+        is_news,
+        Amendment::TakeOutcome,
+    );
+    if !tests.is_empty() {
+        collection.warnings.push(Warning::FailsOnlyPlain { tests });
+    }
+}
+
+/// Whether each test passed. Names may repeat, and then one namesake's failure decides.
+pub(crate) fn outcomes(spectrum: &Spectrum) -> FxHashMap<String, bool> {
+    let mut passed = FxHashMap::default();
+    for test in spectrum
+        .tests()
+        .iter()
+        .filter(|it| it.passed() || it.failed())
+    {
+        *passed.entry(test.name.clone()).or_insert(true) &= test.passed();
+    }
+    passed
+}
+
+/// The failing tests: first one of each kind of failure, then a second of each, and so on.
+fn varied(spectrum: &Spectrum) -> Vec<&Test> {
+    let mut seen = FxHashMap::default();
+    let mut numbered = Vec::from_iter(spectrum.failing().map(|id| {
+        let test = spectrum.test(id);
+        let message = test.failure.as_deref().unwrap_or_default();
+        let opening = message.chars().filter(|it| it.is_alphabetic()).take(24);
+        let count: &mut usize = seen.entry(String::from_iter(opening)).or_default();
+        *count += 1;
+        (*count, test)
+    }));
+    numbered.sort_by_key(|(count, _)| *count);
+    numbered.into_iter().map(|(_, test)| test).collect()
+}

@@ -1,0 +1,201 @@
+//! What is copied, what is linked and what is left out.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::git::Repository;
+use crate::{Error, WorkFolder};
+
+/// An ignored file or folder past these sizes is data, and is linked.
+const LARGEST_IGNORED: u64 = 64 << 20;
+const MOST_IGNORED_FILES: usize = 5_000;
+/// A folder above the repository that has more entries is no folder of related projects.
+const MOST_NEIGHBOURS: usize = 200;
+const BUILD_FILES: [&str; 8] = [
+    "pom.xml",
+    "Cargo.toml",
+    "package.json",
+    "go.work",
+    "settings.gradle",
+    "settings.gradle.kts",
+    "CMakeLists.txt",
+    "pyproject.toml",
+];
+
+pub(super) enum Entry {
+    Folder,
+    File { source: PathBuf, is_ignored: bool },
+    Link(PathBuf),
+}
+
+pub(super) struct Plan {
+    /// The outermost folder of the copy, and the user's folder that it stands for.
+    pub(super) top: PathBuf,
+    original_top: PathBuf,
+    /// By their paths in the copy, each folder before its content.
+    pub(super) entries: Vec<(PathBuf, Entry)>,
+    origin: PathBuf,
+    ignored: BTreeSet<PathBuf>,
+}
+
+impl Plan {
+    pub(super) fn new(
+        origin: &Path,
+        folder: &Path,
+        repository: Option<&Repository>,
+    ) -> Result<Self, Error> {
+        let has_build_file = |it: &&Path| BUILD_FILES.iter().any(|name| it.join(name).is_file());
+        let outermost = match repository {
+            Some(repository) => repository.top(),
+            None => {
+                (origin.ancestors().skip(1).take_while(has_build_file).last()).unwrap_or(origin)
+            }
+        };
+        let mut plan = Self {
+            top: folder.join("tree"),
+            original_top: outermost.parent().unwrap_or(outermost).to_owned(),
+            entries: Vec::new(),
+            origin: origin.to_owned(),
+            ignored: repository.map(Repository::ignored).unwrap_or_default(),
+        };
+        let above = origin.ancestors().skip(1);
+        let above = Vec::from_iter(above.take_while(|it| it.starts_with(&plan.original_top)));
+        for folder in above.into_iter().rev() {
+            plan.add_surroundings(folder, folder.starts_with(outermost));
+        }
+        fs::read_dir(origin).map_err(Error::io(origin))?;
+        plan.add_folder(origin, false);
+        Ok(plan)
+    }
+
+    pub(super) fn in_copy(&self, original: &Path) -> PathBuf {
+        let inside = original.strip_prefix(&self.original_top);
+        self.top.join(inside.unwrap_or(Path::new("")))
+    }
+
+    fn add(&mut self, original: &Path, entry: Entry) {
+        self.entries.push((self.in_copy(original), entry));
+    }
+
+    fn add_surroundings(&mut self, folder: &Path, belongs_to_project: bool) {
+        self.add(folder, Entry::Folder);
+        let children = children_of(folder);
+        if !belongs_to_project && children.len() > MOST_NEIGHBOURS {
+            return;
+        }
+        for child in children {
+            if self.origin.starts_with(&child) || is_left_out(&child) {
+                continue;
+            }
+            let is_hidden = name_of(&child).starts_with('.');
+            match (child.is_dir(), belongs_to_project) {
+                (true, true) if name_of(&child) == "node_modules" => self.add_packages(&child),
+                (true, false) if is_hidden => {}
+                (true, _) => self.add(&child, Entry::Link(child.clone())),
+                (false, true) => self.add_child(&child, false),
+                (false, false) => {}
+            }
+        }
+    }
+
+    fn add_folder(&mut self, folder: &Path, is_ignored: bool) {
+        self.add(folder, Entry::Folder);
+        for child in children_of(folder) {
+            self.add_child(&child, is_ignored);
+        }
+    }
+
+    fn add_child(&mut self, path: &Path, in_ignored_folder: bool) {
+        let Ok(metadata) = path.symlink_metadata() else {
+            return;
+        };
+        let is_ignored = in_ignored_folder || self.ignored.contains(path);
+        if metadata.is_symlink() {
+            self.add_link(path);
+        } else if metadata.is_dir() && is_environment(path) {
+            self.add(path, Entry::Link(path.to_owned()));
+        } else if is_left_out(path) || self.top.starts_with(path) {
+        } else if metadata.is_dir() && name_of(path) == "node_modules" {
+            self.add_packages(path);
+        } else if is_ignored && !in_ignored_folder && is_large(path) {
+            self.add(path, Entry::Link(path.to_owned()));
+        } else if metadata.is_dir() {
+            self.add_folder(path, is_ignored);
+        } else if metadata.is_file() {
+            let source = path.to_owned();
+            self.add(path, Entry::File { source, is_ignored });
+        }
+    }
+
+    /// A link that stays within the copied folders leads to the copy, and any other where it did.
+    fn add_link(&mut self, path: &Path) {
+        let Ok(written) = fs::read_link(path) else {
+            return;
+        };
+        let target = match fs::canonicalize(path) {
+            Ok(real) if !real.starts_with(&self.origin) => real,
+            Ok(real) if written.is_absolute() => self.in_copy(&real),
+            _ => written,
+        };
+        self.add(path, Entry::Link(target));
+    }
+
+    /// Package by package, so that a workspace's links and the tools' caches are the copy's own.
+    fn add_packages(&mut self, folder: &Path) {
+        self.add(folder, Entry::Folder);
+        for child in children_of(folder) {
+            let name = name_of(&child);
+            if child.is_symlink() {
+                self.add_link(&child);
+            } else if name.starts_with('@') || name == ".bin" {
+                self.add_packages(&child);
+            } else if !(name == ".cache" || name.starts_with(".vite")) {
+                self.add(&child, Entry::Link(child.clone()));
+            }
+        }
+    }
+}
+
+fn children_of(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut children = Vec::from_iter(entries.map(|entry| entry.path()));
+    children.sort();
+    children
+}
+
+fn name_of(path: &Path) -> &str {
+    path.file_name().and_then(|it| it.to_str()).unwrap_or("")
+}
+
+fn is_environment(folder: &Path) -> bool {
+    folder.join("pyvenv.cfg").is_file() || folder.join("conda-meta").is_dir()
+}
+
+/// Version control, and what a build has written.
+fn is_left_out(path: &Path) -> bool {
+    let is_beside = |names: &[&str]| names.iter().any(|name| path.with_file_name(name).is_file());
+    match name_of(path) {
+        ".git" | ".hg" | ".svn" | ".jj" | WorkFolder::NAME => true,
+        "__pycache__" | ".tox" | ".nox" | ".gradle" | "CMakeFiles" | "CMakeCache.txt" => true,
+        "target" if path.is_dir() && is_beside(&["pom.xml", "Cargo.toml"]) => true,
+        "build" if path.is_dir() && is_beside(&["build.gradle", "build.gradle.kts"]) => true,
+        _ => {
+            let has = |name: &str| path.join(name).is_file();
+            path.is_dir()
+                && !is_environment(path)
+                && (has("CACHEDIR.TAG") || (has("CMakeCache.txt") && !has("CMakeLists.txt")))
+        }
+    }
+}
+
+fn is_large(path: &Path) -> bool {
+    let mut bytes = 0;
+    let files = WalkDir::new(path).into_iter().flatten();
+    files.enumerate().any(|(count, file)| {
+        bytes += file.metadata().map_or(0, |it| it.len());
+        count > MOST_IGNORED_FILES || bytes > LARGEST_IGNORED
+    })
+}
