@@ -37,6 +37,10 @@ pub(crate) struct CollectArgs {
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = HEADING)]
     reruns: u32,
 
+    /// Trust the measured run: do not check its outcomes against plain runs
+    #[arg(long, help_heading = HEADING)]
+    no_confirm: bool,
+
     /// Measure only these files; naming test code, as in 'tests/**', brings it in
     #[arg(long, value_name = "GLOB", help_heading = HEADING)]
     include: Vec<String>,
@@ -71,6 +75,7 @@ impl CollectArgs {
         options.jobs = self.jobs;
         options.shard = self.shard;
         options.reruns = self.reruns;
+        options.confirm = !self.no_confirm;
         options.include = self.include.clone();
         options.exclude = self.exclude.clone();
         options
@@ -98,9 +103,7 @@ pub(crate) fn with_warnings(
 ) -> Result<Collection, Failure> {
     console.clear_progress();
     let collection = collected?;
-    for warning in &collection.warnings {
-        console.warn(warning);
-    }
+    console.warn_all(&collection.warnings);
     Ok(collection)
 }
 

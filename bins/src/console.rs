@@ -8,12 +8,16 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use testsift_core::Progress;
-use testsift_report::terminal_text;
+use testsift_project::Secrets;
+use testsift_report::{one_line, terminal_text};
+
+use crate::advice::Advised;
 
 /// Standard error. Hand it to a library as its [`Progress`]; the bar shows only on a terminal.
 #[derive(Debug)]
 pub(crate) struct Console {
     quiet: bool,
+    secrets: Secrets,
     bar: Mutex<ProgressBar>,
 }
 
@@ -21,6 +25,7 @@ impl Console {
     pub(crate) fn new(quiet: bool) -> Self {
         Self {
             quiet,
+            secrets: Secrets::of_environment(),
             bar: Mutex::new(ProgressBar::hidden()),
         }
     }
@@ -35,6 +40,13 @@ impl Console {
         self.say("warning", AnsiColor::Yellow, message);
     }
 
+    /// Warns of each, with the hint that the command line has for it.
+    pub(crate) fn warn_all(&self, warnings: &[impl Advised]) {
+        warnings
+            .iter()
+            .for_each(|warning| self.warn(warning.with_advice()));
+    }
+
     pub(crate) fn error(&self, message: impl Display) {
         self.say("error", AnsiColor::Red, message);
     }
@@ -45,7 +57,7 @@ impl Console {
 
     fn say(&self, label: &str, colour: AnsiColor, message: impl Display) {
         let style = Style::new().bold().fg_color(Some(colour.into()));
-        let message = message.to_string();
+        let message = self.secrets.mask(&message.to_string());
         // With standard error closed, there is nowhere left to complain.
         let _ = self.bar().suspend(|| {
             writeln!(
@@ -76,7 +88,7 @@ impl Progress for Console {
         }
         let style = ProgressStyle::with_template(template).expect("the templates are valid");
         bar.set_style(style.progress_chars("=> "));
-        bar.set_message(terminal_text(stage).into_owned());
+        bar.set_message(one_line(&self.secrets.mask_whole(stage)));
         bar.enable_steady_tick(Duration::from_millis(120));
         *self.bar() = bar;
     }
@@ -86,9 +98,29 @@ impl Progress for Console {
     }
 
     fn slow(&self, test: &str, so_far: Duration) {
-        let (test, seconds) = (test.replace('\n', " "), so_far.as_secs());
+        let (test, seconds) = (one_line(test), so_far.as_secs());
         self.note(format_args!(
             "{test} has been running for {seconds} s; Ctrl-C stops it and keeps the results so far"
         ));
     }
+}
+
+/// Whether standard error goes where standard output does, so that one reader sees both.
+#[cfg(unix)]
+pub(crate) fn shares_standard_output() -> bool {
+    use std::os::fd::{AsFd, BorrowedFd};
+    use std::os::unix::fs::MetadataExt;
+
+    let identity = |stream: BorrowedFd<'_>| {
+        let file = std::fs::File::from(stream.try_clone_to_owned().ok()?);
+        file.metadata().ok().map(|file| (file.dev(), file.ino()))
+    };
+    identity(std::io::stdout().as_fd()) == identity(std::io::stderr().as_fd())
+}
+
+#[cfg(not(unix))]
+pub(crate) fn shares_standard_output() -> bool {
+    use std::io::IsTerminal;
+
+    std::io::stdout().is_terminal() && std::io::stderr().is_terminal()
 }

@@ -32,6 +32,8 @@ pub(crate) enum Exit {
     CheckFailed = 9,
     /// Another run is using the same working folder.
     Busy = 10,
+    /// Tests fail, or were stopped, and no line can be ranked.
+    NothingToRank = 11,
     /// Ctrl-C, or a request to terminate.
     Interrupted = 130,
 }
@@ -51,6 +53,11 @@ impl Failure {
         }
     }
 
+    /// For when the output has said it all.
+    pub(crate) fn silent(exit: Exit) -> Self {
+        Self::new(exit, "")
+    }
+
     pub(crate) fn io(path: &Path, cause: io::Error) -> Self {
         let exit = match cause.kind() {
             io::ErrorKind::BrokenPipe => Exit::PipeClosed,
@@ -65,7 +72,7 @@ impl Failure {
     }
 
     pub(crate) fn report(self, console: &Console) -> ExitCode {
-        if !self.is_closed_pipe() {
+        if !self.is_closed_pipe() && !self.message.is_empty() {
             console.error(self.message);
         }
         ExitCode::from(self.exit as u8)

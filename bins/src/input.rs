@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use testsift_core::Spectrum;
 use testsift_coverage::{Error, ErrorKind, Format, ReadOptions, Warning};
+use testsift_engine::Input;
 
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
@@ -28,6 +29,14 @@ pub(crate) struct InputArgs {
 const HEADING: &str = "Reading coverage";
 
 impl InputArgs {
+    pub(crate) fn input(&self, path: &Path) -> Input {
+        let mut input = Input::new(path);
+        input.format = self.from;
+        input.outcomes.clone_from(&self.outcomes);
+        input.source_root.clone_from(&self.source_root);
+        input
+    }
+
     /// The folder that the spectrum's paths start from.
     pub(crate) fn root(&self) -> &Path {
         self.source_root.as_deref().unwrap_or(Path::new("."))
@@ -35,10 +44,7 @@ impl InputArgs {
 
     /// Whether `path` is coverage to read, and not a project whose tests are yet to be run.
     pub(crate) fn is_coverage(&self, path: &Path) -> bool {
-        self.from.is_some()
-            || !self.outcomes.is_empty()
-            || !path.is_dir()
-            || testsift_coverage::holds_coverage(path)
+        self.input(path).is_coverage()
     }
 
     pub(crate) fn options(&self) -> ReadOptions {
@@ -55,20 +61,17 @@ pub(crate) fn read_spectrum(
     input: &InputArgs,
     console: &Console,
 ) -> Result<Spectrum, Failure> {
-    let reading = testsift_coverage::read_spectrum(path, &input.options())?;
-    warn(&reading.warnings, console);
-    Ok(reading.spectrum)
+    let loaded = input.input(path).read()?;
+    console.warn_all(&loaded.warnings);
+    Ok(loaded.spectrum)
 }
 
 pub(crate) fn warn(warnings: &[Warning], console: &Console) {
-    for warning in warnings {
-        match warning {
-            Warning::NoOutcomes => console.warn(format_args!(
-                "{warning}; give a test report with --outcomes"
-            )),
-            _ => console.warn(warning),
-        }
-    }
+    console.warn_all(warnings);
+}
+
+pub(crate) fn read_text(file: &Path) -> Result<String, Failure> {
+    testsift_files::read_text(file).map_err(|cause| Failure::io(file, cause))
 }
 
 pub(crate) fn format_parser(formats: &[Format]) -> impl TypedValueParser<Value = Format> + use<> {

@@ -2,6 +2,7 @@
 //!
 //! To embed testsift, use the `testsift-*` library crates instead.
 
+mod advice;
 mod campaign;
 mod cases;
 mod collect;

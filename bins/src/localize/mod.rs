@@ -1,28 +1,24 @@
 //! `testsift localize`: from a project or its coverage to a ranking.
 
-mod data;
-pub(crate) mod evaluation;
-mod github;
-mod markdown;
+mod format;
 mod network;
-mod page;
-mod remarks;
-mod sarif;
-mod subject;
-mod terminal;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use testsift_core::{ElementId, Ties};
-use testsift_localize::{Cause, Diagnosis, Error, Level, Method, Project, Suspect, causes};
-use testsift_project::SourceTree;
+use testsift_engine::Cancel;
+use testsift_engine::localize::{
+    self, Changes, Conclusion, Error, Findings, Level, Method, Options, Ties,
+};
+use testsift_report::localize::write_page;
 
-use self::evaluation::Judgement;
+use self::format::Format;
 use self::network::NetworkArgs;
-use self::subject::SubjectArgs;
+use crate::advice::Advised;
+use crate::collect::CollectArgs;
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
-use crate::output::{emit, write_file, write_json};
+use crate::input::InputArgs;
+use crate::output::{emit, limit_threads, write_file};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -32,6 +28,10 @@ Examples:
   testsift localize --level function --html page.html
   testsift localize sfl/txt --method ochiai --faults faults.txt")]
 pub(crate) struct Args {
+    /// A project, whose tests are run, or coverage that is already collected
+    #[arg(default_value = ".")]
+    path: PathBuf,
+
     /// How to rank: sift, flitsr, flitsr-star, bpnn, or a formula such as ochiai, tarantula, dstar
     #[arg(short, long, value_name = "NAME", default_value = "sift", value_parser = parse_method)]
     method: Method,
@@ -64,29 +64,26 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
 
+    /// Exit as a test runner would: 0 if all tests pass, 9 if any fails
+    #[arg(long)]
+    check: bool,
+
+    /// Suspect more the lines changed since this git revision [default: uncommitted changes]
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
+
+    /// Do not look at what has changed
+    #[arg(long, conflicts_with = "since")]
+    no_changes: bool,
+
     #[command(flatten)]
-    subject: SubjectArgs,
+    collect: CollectArgs,
+
+    #[command(flatten)]
+    input: InputArgs,
 
     #[command(flatten)]
     network: NetworkArgs,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    /// Blocks of source, for a terminal
-    #[default]
-    Table,
-    /// An entry per element
-    Json,
-    /// A row per element
-    Csv,
-    /// SARIF 2.1.0, for code scanning and editors
-    Sarif,
-    /// Annotations, for a GitHub Actions step
-    Github,
-    /// A comment, for a pull request or a job's summary
-    #[value(alias = "md")]
-    Markdown,
 }
 
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
@@ -105,120 +102,73 @@ enum TiesArg {
     Worst,
 }
 
-/// All that an output format can show.
-struct Findings<'a> {
-    method: &'static str,
-    diagnosis: Diagnosis<'a>,
-    sources: &'a SourceTree,
-    /// What leads from the current folder to the root of `sources`: empty, or ending in a slash.
-    root_prefix: &'a str,
-    causes: Vec<Cause>,
-    judgement: Option<Judgement>,
-    top: Option<usize>,
-    ties: Option<Ties>,
-}
-
-impl Findings<'_> {
-    /// How many entries `--top` asks for, with `default` if it is absent.
-    fn count(&self, default: usize) -> usize {
-        self.top
-            .map_or(default, |top| if top == 0 { usize::MAX } else { top })
-    }
-
-    /// The blocks worth showing to a person: all for `--top 0`, else only those with some evidence.
-    fn blocks(&self, default: usize) -> Vec<Vec<Suspect>> {
-        let mut blocks = self.diagnosis.ranking.blocks(self.count(default));
-        blocks.retain(|block| self.top == Some(0) || self.has_evidence(block[0].element));
-        blocks
-    }
-
-    fn has_evidence(&self, element: ElementId) -> bool {
-        self.diagnosis.counts.failed_at(element) > 0 || !self.diagnosis.reasons(element).is_empty()
-    }
-
-    /// The root of `sources`, as an absolute path.
-    fn root(&self) -> PathBuf {
-        let root = Path::new(".").join(self.root_prefix);
-        root.canonicalize().unwrap_or(root)
-    }
-
-    /// Why an entry is where it is, in a few words.
-    fn why(&self, element: ElementId) -> String {
-        let counts = &self.diagnosis.counts;
-        let (failed, passed) = (counts.failed_at(element), counts.passed_at(element));
-        let mut parts: Vec<String> = self
-            .diagnosis
-            .reasons(element)
-            .iter()
-            .map(ToString::to_string)
-            .collect();
-        if failed + passed > 0 || parts.is_empty() {
-            let (failing, passing) = (counts.failing(), counts.passing());
-            parts.insert(
-                0,
-                format!("run by {failed}/{failing} failing and {passed}/{passing} passing tests"),
-            );
-        }
-        parts.join("; ")
-    }
-}
-
 pub(crate) fn run(args: Args, console: &Console) -> Result<(), Failure> {
-    let method = args.network.configure(args.method)?;
-    // Read before the tests run, so that a slip in the list costs no test run.
-    let faults = args
-        .faults
-        .as_deref()
-        .map(|file| evaluation::read_faults(file, &args.subject.path))
-        .transpose()?;
-    let subject = args
-        .subject
-        .load(matches!(method, Method::Sift(_)), console)?;
+    limit_threads(args.collect.jobs);
+    let findings = localize::run(&args.options()?, console, &Cancel::current())?;
+    console.clear_progress();
+    console.warn_all(&findings.warnings);
+    args.network.show_costs(&findings, console)?;
 
-    let text_of = |file: &str| subject.sources.text(file);
-    let mut project = Project::default();
-    project.sources = Some(&text_of);
-    project.change = subject.change.as_ref();
-    let diagnosis = method.diagnose(&subject.spectrum, args.level.into(), project, console)?;
-    args.network.show_costs(&diagnosis.costs, console)?;
-
-    let groups_failures = matches!(
-        method,
-        Method::Sift(_) | Method::Flitsr | Method::FlitsrStar
-    );
-    let findings = Findings {
-        method: method.name(),
-        sources: &subject.sources,
-        root_prefix: &subject.root_prefix,
-        causes: if groups_failures {
-            causes(&subject.spectrum, &diagnosis.counts)
-        } else {
-            Vec::new()
-        },
-        judgement: faults.map(|faults| Judgement::new(faults, &diagnosis.ranking, console)),
-        top: args.top,
-        ties: args.ties.map(Ties::from),
-        diagnosis,
-    };
     // A page that cannot be written must not cost the ranking, nor a closed pipe the page.
-    let page = args
-        .html
-        .as_deref()
-        .map(|file| write_file(file, |output| page::write(&findings, output)).map(|()| file));
-    let shown = emit(args.output.as_deref(), console, |output| {
-        match args.format {
-            Format::Table => terminal::write(&findings, args.output.is_none(), output),
-            Format::Json => write_json(output, &data::json(&findings)),
-            Format::Csv => data::table(&findings).write_csv(output),
-            Format::Sarif => write_json(output, &sarif::log(&findings)),
-            Format::Github => github::write(&findings, output),
-            Format::Markdown => markdown::write(&findings, output),
-        }
+    let page = args.html.as_deref();
+    let page =
+        page.map(|file| write_file(file, |output| write_page(&findings, output)).map(|()| file));
+    let file = args.output.as_deref();
+    let shown = emit(file, console, |output| {
+        args.format.write(&findings, args.top, file, output)
     });
     if let Some(file) = page.transpose()? {
         console.note(format_args!("wrote {}", file.display()));
     }
-    shown
+    match shown {
+        Err(failure) if !failure.is_closed_pipe() => Err(failure),
+        _ => conclude(&findings, args.check, console),
+    }
+}
+
+impl Args {
+    fn options(&self) -> Result<Options, Failure> {
+        let mut options = Options::new(&self.path);
+        options.input = self.input.input(&self.path);
+        options.tests = self.collect.options(&self.path);
+        options.method = self.network.configure(self.method.clone())?;
+        options.level = self.level.into();
+        options.ties = self.ties.map(Ties::from);
+        options.changes = match &self.since {
+            Some(revision) => Changes::Since(revision.clone()),
+            None if self.no_changes => Changes::Ignored,
+            None => Changes::Uncommitted,
+        };
+        options.faults.clone_from(&self.faults);
+        options.extent = self.format.extent(self.top);
+        options.extent.listing = self.html.is_some();
+        Ok(options)
+    }
+}
+
+/// The exit code, and the last word.
+fn conclude(findings: &Findings, is_check: bool, console: &Console) -> Result<(), Failure> {
+    let (conclusion, passing) = (findings.conclusion, findings.passing);
+    let exit = match conclusion {
+        _ if Cancel::current().is_requested() => Exit::Interrupted,
+        _ if is_check && !findings.failures.is_empty() => Exit::CheckFailed,
+        Conclusion::OnlyFlaky if is_check => Exit::CheckFailed,
+        Conclusion::Ranked => return Ok(()),
+        Conclusion::NothingFails | Conclusion::OnlyWhenMeasured if is_check => {
+            console.note(format_args!("{conclusion} ({passing} pass)"));
+            return Ok(());
+        }
+        Conclusion::NothingFails => Exit::NoFailingTest,
+        _ => Exit::NothingToRank,
+    };
+    Err(match conclusion {
+        Conclusion::Ranked => Failure::silent(exit),
+        Conclusion::NothingFails => Failure::new(
+            exit,
+            format_args!("{conclusion} ({passing} pass), so there is nothing to localise"),
+        ),
+        _ => Failure::new(exit, conclusion.with_advice()),
+    })
 }
 
 fn parse_method(name: &str) -> Result<Method, String> {
@@ -250,11 +200,26 @@ impl From<TiesArg> for Ties {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let exit = if matches!(error, Error::BadSetting(_)) {
-            Exit::Usage
-        } else {
-            Exit::BadInput
-        };
-        Self::new(exit, error)
+        match error {
+            Error::Collect(cause) => cause.into(),
+            Error::Coverage(cause) => cause.into(),
+            Error::Project(cause) => cause.into(),
+            Error::Ranking(cause) => cause.into(),
+            Error::Io { path, source } => Self::io(&path, source),
+            Error::UnusedRevision => Self::new(Exit::Usage, "--since needs --method sift"),
+            Error::UnusedCommand { .. } => Self::new(Exit::Usage, error),
+            Error::NoOutcomes => Self::new(Exit::BadInput, format_args!("{error}; add --outcomes")),
+            Error::NoTests => Self::new(Exit::NoTests, error),
+            _ => Self::new(Exit::BadInput, error),
+        }
+    }
+}
+
+impl From<testsift_localize::Error> for Failure {
+    fn from(error: testsift_localize::Error) -> Self {
+        match error {
+            testsift_localize::Error::BadSetting(_) => Self::new(Exit::Usage, error),
+            _ => Self::new(Exit::BadInput, error),
+        }
     }
 }

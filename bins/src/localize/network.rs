@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use testsift_engine::localize::Findings;
 use testsift_localize::bpnn::{Start, Weights};
 use testsift_localize::{Bpnn, Method};
-use testsift_report::plot::{Figure, ImageFormat, LinePlot, Series};
+use testsift_report::localize::cost_plot;
+use testsift_report::plot::ImageFormat;
 
-use super::evaluation::read_text;
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
-use crate::output::write_file;
+use crate::input::read_text;
+use crate::output::write_plot;
 
 #[derive(Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "The neural network (--method bpnn)")]
@@ -89,33 +91,15 @@ impl NetworkArgs {
         Ok(Method::Bpnn(network))
     }
 
-    pub(super) fn show_costs(
-        &self,
-        costs: &[(u32, f64)],
-        console: &Console,
-    ) -> Result<(), Failure> {
-        let [(_, first), .., (updates, last)] = costs else {
+    pub(super) fn show_costs(&self, findings: &Findings, console: &Console) -> Result<(), Failure> {
+        let [(_, first), .., (updates, last)] = findings.costs[..] else {
             return Ok(());
         };
         console.note(format_args!(
             "the cost went from {first:.6} to {last:.6} in {updates} updates"
         ));
-        let Some(file) = &self.plot else {
-            return Ok(());
-        };
-        let points = costs
-            .iter()
-            .map(|&(updates, cost)| (f64::from(updates) / 100.0, cost));
-        let plot = LinePlot::new("iterations (*100)", "cost")
-            .title(format!(
-                "Learning rate = {}",
-                self.learning_rate.unwrap_or(Bpnn::default().rate)
-            ))
-            .include_y(0.0)
-            .series(Series::new("", points));
-        let image = Figure::new(plot).size(640, 480).render(image_format(file)?);
-        let image = image.map_err(|error| Failure::new(Exit::Io, error))?;
-        write_file(file, |output| output.write_all(&image))
+        let rate = self.learning_rate.unwrap_or(Bpnn::default().rate);
+        (self.plot.iter()).try_for_each(|file| write_plot(file, &cost_plot(findings, rate)))
     }
 }
 

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use super::plots::PlotArgs;
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
-use crate::localize::evaluation::read_text;
+use crate::input::read_text;
 use crate::output::{Format, OutputArgs};
 
 /// What the name of each file of runs holds.

@@ -5,12 +5,15 @@ use std::time::Instant;
 use testsift_core::Progress;
 
 use crate::confirm::{Confirmation, outcomes};
+use crate::sealing::sealed;
 use crate::selection::Selection;
 use crate::{Collection, Error, Mode, Options, Repeats, Runner, Warning};
 
 /// Builds and runs a project's tests, and records what each one covers.
 pub fn collect(options: &Options, progress: &dyn Progress) -> Result<Collection, Error> {
-    Runner::prepare(options, progress)?.collect(progress)
+    sealed(options, || {
+        Runner::prepare(options, progress)?.collect(progress)
+    })
 }
 
 impl Runner<'_> {

@@ -37,6 +37,7 @@ mod pytest;
 mod runner;
 mod running;
 mod scope;
+mod sealing;
 mod selection;
 mod session;
 mod timing;

@@ -30,6 +30,7 @@ mod id;
 #[doc(hidden)]
 pub mod packed;
 mod progress;
+mod provenance;
 mod ranks;
 mod row;
 mod shard;
@@ -46,6 +47,7 @@ pub use groups::ColumnGroups;
 pub use id::{ElementId, TestId};
 pub use ndarray;
 pub use progress::{Progress, Silent};
+pub use provenance::{Caveat, Provenance};
 pub use ranks::{Place, Ranks, Ties};
 pub use row::Row;
 pub use shard::{NoShard, Shard};

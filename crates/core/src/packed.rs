@@ -33,5 +33,6 @@ pub fn assemble(tests: Vec<Test>, elements: ElementTable, rows: Rows) -> Spectru
         tests,
         elements,
         rows,
+        ..Spectrum::default()
     }
 }

@@ -4,7 +4,7 @@ use ndarray::Array2;
 
 use crate::element::ElementTable;
 use crate::packed::Rows;
-use crate::{Counts, Element, ElementId, Row, SpectrumBuilder, Test, TestId};
+use crate::{Counts, Element, ElementId, Provenance, Row, SpectrumBuilder, Test, TestId};
 
 /// Which elements each test covered, with the tests' outcomes. Make one with a
 /// [`SpectrumBuilder`].
@@ -13,6 +13,7 @@ pub struct Spectrum {
     pub(crate) tests: Vec<Test>,
     pub(crate) elements: ElementTable,
     pub(crate) rows: Rows,
+    pub(crate) provenance: Provenance,
 }
 
 impl Spectrum {
@@ -114,6 +115,7 @@ impl Spectrum {
     pub fn with_tests(&self, tests: impl IntoIterator<Item = TestId>) -> Self {
         let mut kept = Self {
             elements: self.elements.clone(),
+            provenance: self.provenance.clone(),
             ..Self::default()
         };
         for id in tests {
@@ -143,7 +145,47 @@ impl Spectrum {
                 .filter_map(|element| renamed[element.index()]);
             builder.add_test(self.test(id).clone(), covered);
         }
-        builder.build()
+        Self {
+            provenance: self.provenance.clone(),
+            ..builder.build()
+        }
+    }
+
+    /// What it remembers of the run that made it.
+    pub fn provenance(&self) -> &Provenance {
+        &self.provenance
+    }
+
+    /// The same, to be filled in.
+    pub fn provenance_mut(&mut self) -> &mut Provenance {
+        &mut self.provenance
+    }
+
+    /// Gives each line of an element, a test or a frame the number that `today` has for its file
+    /// and line. An element that gets none keeps its former place as its name. All ids stay valid.
+    pub fn renumber_lines(&mut self, today: impl Fn(&str, u32) -> Option<u32>) {
+        let mut builder = SpectrumBuilder::new();
+        for element in self.elements() {
+            let place = element.file.zip(element.line);
+            let line = place.map_or(element.line, |(file, line)| today(file, line));
+            let former = (place.filter(|_| line.is_none()))
+                .map(|(file, line)| format!("{file}:{line} (as measured)"));
+            builder.push_element(Element {
+                name: element.name.or(former.as_deref()),
+                line,
+                ..element
+            });
+        }
+        self.elements = builder.build().elements;
+        for test in &mut self.tests {
+            if let (Some(file), Some(line)) = (&test.file, test.line) {
+                test.line = today(file, line);
+            }
+            test.frames.retain_mut(|frame| {
+                let line = today(&frame.file, frame.line);
+                line.map(|line| frame.line = line).is_some()
+            });
+        }
     }
 }
 

@@ -43,7 +43,11 @@ pub fn merge(shards: &[Spectrum]) -> Spectrum {
             builder.add_test(test.clone(), covered);
         }
     }
-    builder.build()
+    let mut whole = builder.build();
+    for shard in shards {
+        whole.provenance_mut().join(shard.provenance());
+    }
+    whole
 }
 
 fn more_telling<'t>(one: &'t Test, other: &'t Test) -> &'t Test {

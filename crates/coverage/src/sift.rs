@@ -3,7 +3,8 @@
 //! All numbers are little-endian. The header is the 8 bytes of [`MAGIC`], the format version (u32)
 //! and the CRC-32 of the payload (u32). The payload is a list of sections, each led by its size in
 //! bytes (u64): the tests in bincode, then the columns of the element table and the compressed rows
-//! as plain arrays, which are read straight into place.
+//! as plain arrays, which are read straight into place. Version 2 adds a last section, the
+//! provenance in bincode.
 
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -11,14 +12,14 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use testsift_core::packed::{self, ElementTable, Rows, Strings};
-use testsift_core::{Frame, Outcome, Spectrum, Test};
+use testsift_core::{Caveat, Frame, Outcome, Provenance, Spectrum, Test};
 
 use crate::{Error, ErrorKind};
 use testsift_files::{open_bytes, write_atomically};
 
 /// The bytes that a `.sift` file starts with.
 pub const MAGIC: &[u8; 8] = b"\x89SIFT\r\n\x1a";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Sections are read in pieces that stay in the cache until they are checksummed.
 const PIECE_SIZE: usize = 1 << 18;
 
@@ -48,8 +49,8 @@ fn encode(spectrum: &Spectrum, output: &mut dyn Write) -> io::Result<()> {
     use bytemuck::cast_slice;
 
     let tests: Vec<StoredTest<'_>> = spectrum.tests().iter().map(StoredTest::from).collect();
-    let tests = bincode::serde::encode_to_vec(tests, bincode::config::standard())
-        .map_err(io::Error::other)?;
+    let tests = packed_bytes(tests)?;
+    let provenance = packed_bytes(StoredProvenance::from(spectrum.provenance()))?;
     let (elements, rows) = packed::parts(spectrum);
     let mut sections: Vec<&[u8]> = vec![&tests];
     for strings in [&elements.files, &elements.functions, &elements.names] {
@@ -58,7 +59,7 @@ fn encode(spectrum: &Spectrum, output: &mut dyn Write) -> io::Result<()> {
     for column in [&elements.file_of, &elements.function_of, &elements.line_of] {
         sections.push(cast_slice(column));
     }
-    sections.extend([&rows.bytes, cast_slice(&rows.ends)]);
+    sections.extend([&rows.bytes, cast_slice(&rows.ends), &provenance]);
 
     let mut checksum = crc32fast::Hasher::new();
     for section in &sections {
@@ -75,12 +76,22 @@ fn encode(spectrum: &Spectrum, output: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
+fn packed_bytes(value: impl Serialize) -> io::Result<Vec<u8>> {
+    bincode::serde::encode_to_vec(value, bincode::config::standard()).map_err(io::Error::other)
+}
+
+fn unpacked<'a, T: Deserialize<'a>>(bytes: &'a [u8], what: &str) -> Result<T, ErrorKind> {
+    bincode::serde::borrow_decode_from_slice(bytes, bincode::config::standard())
+        .map(|(value, _)| value)
+        .map_err(|_| damaged(&format!("its {what} is unreadable")))
+}
+
 fn decode(mut input: impl Read) -> Result<Spectrum, ErrorKind> {
     if &read_array(&mut input)? != MAGIC {
         return Err(ErrorKind::Malformed("not a .sift file".into()));
     }
     let version = u32::from_le_bytes(read_array(&mut input)?);
-    if version != VERSION {
+    if !(1..=VERSION).contains(&version) {
         return Err(ErrorKind::Malformed(format!(
             "a .sift file of format version {version}, which this testsift does not know; upgrade it"
         )));
@@ -104,22 +115,22 @@ fn decode(mut input: impl Read) -> Result<Spectrum, ErrorKind> {
         bytes: payload.bytes()?,
         ends: payload.numbers()?,
     };
+    let provenance = (version >= 2).then(|| payload.bytes()).transpose()?;
     if payload.checksum.finalize() != expected_checksum || payload.input.read(&mut [0])? != 0 {
         return Err(damaged("its checksum does not match"));
     }
 
-    let (tests, _): (Vec<StoredTest<'_>>, _) =
-        bincode::serde::borrow_decode_from_slice(&tests, bincode::config::standard())
-            .map_err(|_| damaged("its list of tests is unreadable"))?;
+    let tests: Vec<StoredTest<'_>> = unpacked(&tests, "list of tests")?;
     // Rows that overlapped could make a small file stand for a huge matrix.
     if tests.len() != rows.ends.len() || !rows.ends.is_sorted() {
         return Err(damaged("its rows do not match its tests"));
     }
-    Ok(packed::assemble(
-        tests.into_iter().map(Test::from).collect(),
-        elements,
-        rows,
-    ))
+    let tests = tests.into_iter().map(Test::from).collect();
+    let mut spectrum = packed::assemble(tests, elements, rows);
+    if let Some(bytes) = provenance {
+        *spectrum.provenance_mut() = unpacked::<StoredProvenance<'_>>(&bytes, "provenance")?.into();
+    }
+    Ok(spectrum)
 }
 
 fn damaged(why: &str) -> ErrorKind {
@@ -167,6 +178,41 @@ impl<R: Read> Payload<R> {
             text,
             ends: self.numbers()?,
         })
+    }
+}
+
+/// A [`Provenance`] as version 2 stores it.
+#[derive(Serialize, Deserialize)]
+struct StoredProvenance<'a> {
+    #[serde(borrow)]
+    sources: Vec<(&'a str, Vec<u32>)>,
+    is_partial: bool,
+    caveats: Vec<(&'a str, &'a str)>,
+}
+
+impl<'a> From<&'a Provenance> for StoredProvenance<'a> {
+    fn from(provenance: &'a Provenance) -> Self {
+        let (sources, caveats) = (provenance.sources.iter(), provenance.caveats.iter());
+        Self {
+            sources: sources
+                .map(|(file, lines)| (&**file, lines.clone()))
+                .collect(),
+            is_partial: provenance.is_partial,
+            caveats: caveats.map(|it| (&*it.kind, &*it.message)).collect(),
+        }
+    }
+}
+
+impl From<StoredProvenance<'_>> for Provenance {
+    fn from(stored: StoredProvenance<'_>) -> Self {
+        let (sources, caveats) = (stored.sources.into_iter(), stored.caveats.into_iter());
+        let mut provenance = Self::default();
+        provenance.sources = sources.map(|(file, lines)| (file.into(), lines)).collect();
+        provenance.is_partial = stored.is_partial;
+        provenance.caveats = caveats
+            .map(|(kind, text)| Caveat::new(kind, text))
+            .collect();
+        provenance
     }
 }
 

@@ -7,7 +7,8 @@ use std::path::PathBuf;
 const SHOWN: usize = 3;
 
 /// Something doubtful about an input or an output. It displays as a sentence for the user.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(tag = "kind", content = "detail", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Warning {
     /// The coverage does not say which tests failed, and no report was given.

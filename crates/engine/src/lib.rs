@@ -2,6 +2,23 @@
 //!
 //! A task is a module. Its function takes the task's options, a [`Progress`] sink and a [`Cancel`]
 //! token, and returns an owned result that can be serialised, or rendered by `testsift-report`.
+//! The command line makes the same calls, so the two cannot disagree.
+//!
+//! ```no_run
+//! use testsift_engine::{Cancel, Silent, localize};
+//!
+//! let options = localize::Options::new("examples/rust-calendar");
+//! let findings = localize::run(&options, &Silent, &Cancel::new())?;
+//! for entry in findings.ranking.iter().take(3) {
+//!     println!("{:.3} {}", entry.score, entry.name);
+//! }
+//! # Ok::<(), localize::Error>(())
+//! ```
+
+mod input;
+mod saving;
+mod shown_sources;
+mod warning;
 
 pub mod campaign;
 
@@ -17,5 +34,8 @@ pub mod prioritize;
 
 pub mod select;
 
+pub use input::{Input, Loaded};
+pub use saving::{SavedRun, run_and_save, saved_spectrum};
 pub use testsift_core::{Progress, Silent};
 pub use testsift_process::Cancel;
+pub use warning::Warning;

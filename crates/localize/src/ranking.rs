@@ -8,7 +8,8 @@ use testsift_core::{ColumnGroups, Element, ElementId, Place, Ranks, Spectrum, Te
 use crate::Error;
 
 /// What a ranking lists.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Level {
     /// The elements of the spectrum.

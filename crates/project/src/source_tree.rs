@@ -7,6 +7,8 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 use walkdir::{DirEntry, WalkDir};
 
+use crate::ignored::Ignored;
+
 /// Larger files are generated, and nobody reads them as source.
 const LARGEST_SOURCE: u64 = 16 << 20;
 /// The search for a file gives up after this many, in case the "project" is a home folder.
@@ -18,6 +20,7 @@ const UNSEARCHED_FOLDERS: [&str; 4] = ["node_modules", "site-packages", "target"
 pub struct SourceTree {
     root: PathBuf,
     by_file_name: OnceLock<FxHashMap<String, Vec<String>>>,
+    ignored: Ignored,
 }
 
 impl SourceTree {
@@ -26,7 +29,13 @@ impl SourceTree {
         Self {
             root: root.canonicalize().unwrap_or_else(|_| root.to_owned()),
             by_file_name: OnceLock::new(),
+            ignored: Ignored::default(),
         }
+    }
+
+    /// The project's folder, with links resolved.
+    pub fn root(&self) -> &Path {
+        &self.root
     }
 
     /// The path from the root of the one file that `name` can mean.
@@ -63,14 +72,21 @@ impl SourceTree {
             .ok()
             .filter(|file| file.len() <= LARGEST_SOURCE)
             .and_then(|_| fs::read(path).ok())?;
-        Some(
-            String::from_utf8_lossy(&bytes)
-                .trim_start_matches('\u{feff}')
-                .to_owned(),
-        )
+        Some(testsift_files::decode(&bytes).into_owned())
     }
 
-    fn inside(&self, name: &str) -> Option<String> {
+    /// Whether git ignores the file at this path from the root.
+    pub fn is_ignored(&self, path: &str) -> bool {
+        self.ignored.contains(&self.root, &self.root.join(path))
+    }
+
+    /// Like [`text`](Self::text), but nothing for a file that git ignores, which is not shared with
+    /// the code.
+    pub fn shown_text(&self, name: &str) -> Option<String> {
+        self.text(&self.locate(name).filter(|path| !self.is_ignored(path))?)
+    }
+
+    pub(crate) fn inside(&self, name: &str) -> Option<String> {
         let path = self
             .root
             .join(name)

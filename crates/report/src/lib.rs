@@ -1,7 +1,7 @@
 //! Tables, plots and pages, from plain values.
 //!
-//! A [`Table`] becomes aligned text or CSV, a [`plot::Figure`] a PNG or SVG image, and a [`Page`]
-//! an HTML file that shows a ranking.
+//! Each task of `testsift-engine` has a module here that renders its result, such as [`localize`].
+//! A [`Table`] becomes aligned text or CSV, and a [`plot::Figure`] a PNG or SVG image.
 //! Users' text stays text in each of them.
 //!
 //! ```
@@ -14,11 +14,12 @@
 
 mod document;
 mod escape;
+pub mod localize;
+
 mod page;
 pub mod plot;
 mod table;
 
 pub use document::Document;
-pub use escape::{spreadsheet_text, terminal_text};
-pub use page::Page;
+pub use escape::{one_line, spreadsheet_text, terminal_text};
 pub use table::Table;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use comfy_table::{CellAlignment, presets};
 
-use crate::{spreadsheet_text, terminal_text};
+use crate::{one_line, spreadsheet_text};
 
 /// Rows of text under a header. It displays as aligned columns, with numbers to the right.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,11 +62,7 @@ impl Table {
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let inert = |row: &[String]| {
-            row.iter()
-                .map(|cell| terminal_text(cell).into_owned())
-                .collect::<Vec<_>>()
-        };
+        let inert = |row: &[String]| row.iter().map(|cell| one_line(cell)).collect::<Vec<_>>();
         let mut table = comfy_table::Table::new();
         table
             .load_style(presets::NOTHING)

@@ -13,9 +13,9 @@ use super::subject::{Subject, SubjectArgs, parse_chance};
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
 use crate::input::warn;
-use crate::localize::evaluation::read_faults;
 use crate::output::{Format, OutputArgs, emit, write_json};
 use testsift_engine::generate::suite;
+use testsift_engine::localize::read_faults;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\

@@ -45,16 +45,13 @@ impl Cases {
                 folder: self.folder.clone(),
             });
         }
-        crate::Runner::prepare_with(
-            &Runner {
-                subject: self,
-                cases,
-            },
-            |_| false,
-            options,
-            progress,
-        )?
-        .collect(progress)
+        let runner = Runner {
+            subject: self,
+            cases,
+        };
+        crate::sealing::sealed(options, || {
+            crate::Runner::prepare_with(&runner, |_| false, options, progress)?.collect(progress)
+        })
     }
 }
 

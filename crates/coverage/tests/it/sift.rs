@@ -51,9 +51,9 @@ fn any_changed_or_added_byte_is_noticed() {
 #[test]
 fn a_later_version_asks_for_an_upgrade() {
     let mut later = fs::read(sample("stored/fares.sift")).unwrap();
-    later[sift::MAGIC.len()] = 2;
+    later[sift::MAGIC.len()] = 3;
     let error = sift::read(&Scratch::new().write("a.sift", later)).unwrap_err();
-    assert!(error.to_string().contains("format version 2"), "{error}");
+    assert!(error.to_string().contains("format version 3"), "{error}");
 }
 
 #[test]

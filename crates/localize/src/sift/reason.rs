@@ -3,7 +3,8 @@
 use std::fmt;
 
 /// Why a line ranks above what its coverage alone would earn. It displays as a few words.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(tag = "kind", content = "detail", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reason {
     /// It ran before the tests, and defines a name.

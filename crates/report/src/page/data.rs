@@ -4,14 +4,13 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::hash::Hash;
 
-use anstream::adapter::strip_str;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use testsift_core::{ElementId, Place, Ranks, TestId};
 
 use super::Page;
 use super::test_sets::TestSets;
-use crate::terminal_text;
+use crate::escape::visible_text;
 
 /// Longer lines are generated or minified.
 const LONGEST_LINE: usize = 1000;
@@ -23,6 +22,7 @@ const COOLER_FROM: [usize; HOTTEST - 1] = [1, 10, 30, 100];
 pub(super) struct Report<'a> {
     title: &'a str,
     method: &'a str,
+    warnings: Vec<Cow<'a, str>>,
     failing: u32,
     /// Those that fail come first.
     tests: Vec<Test<'a>>,
@@ -72,12 +72,12 @@ struct Suspect<'a> {
 }
 
 /// A source file's text as the page shows it.
-pub(super) fn shown_source(text: &str) -> String {
-    let lines: Vec<Cow<'_, str>> = text
-        .lines()
+pub(super) fn shown_source(lines: &[String]) -> String {
+    let lines: Vec<Cow<'_, str>> = lines
+        .iter()
         .map(|line| match line.char_indices().nth(LONGEST_LINE) {
-            Some((end, _)) => format!("{}…", terminal_text(&line[..end])).into(),
-            None => terminal_text(line.trim_end()),
+            Some((end, _)) => format!("{}…", visible_text(&line[..end])).into(),
+            None => visible_text(line.trim_end()),
         })
         .collect();
     lines.join("\n")
@@ -112,7 +112,7 @@ impl<'a> Report<'a> {
 
         let suspects = page.suspects.iter().map(|suspect| Suspect {
             rank: span(suspect.place),
-            name: suspect.name.as_deref().map(terminal_text),
+            name: suspect.name.as_deref().map(visible_text),
             lines: (suspect.elements.iter())
                 .filter_map(|id| places.get(id.index()).copied())
                 .collect(),
@@ -120,6 +120,11 @@ impl<'a> Report<'a> {
         Self {
             title: &page.title,
             method: &page.method,
+            warnings: page
+                .warnings
+                .iter()
+                .map(|text| visible_text(text))
+                .collect(),
             failing: spectrum.failing().count() as u32,
             tests: describe(page, &tests),
             sets,
@@ -138,8 +143,8 @@ impl<'a> File<'a> {
         let source = file.and_then(|file| page.sources.get(file));
         let path = source.map(|source| source.path.as_str()).or(file);
         Self {
-            path: path.map(terminal_text),
-            text: source.map(|source| source.text.as_str()),
+            path: path.map(visible_text),
+            text: source.and_then(|source| source.text.as_deref()),
             lines: Vec::new(),
         }
     }
@@ -153,8 +158,8 @@ fn describe<'a>(page: &'a Page<'a>, tests: &[TestId]) -> Vec<Test<'a>> {
         let test = page.spectrum.test(*id);
         let failure = test.failure.as_deref().filter(|_| test.failed());
         Test {
-            name: terminal_text(&test.name),
-            failure: failure.map(|text| terminal_text(&strip_str(text).to_string()).into_owned()),
+            name: visible_text(&test.name),
+            failure: failure.map(|text| visible_text(text).into_owned()),
             cause: cause_of.get(id).copied(),
         }
     };

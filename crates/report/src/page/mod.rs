@@ -22,30 +22,14 @@ const MODULES: [&str; 7] = [
 ];
 
 /// A page that shows a ranking. It works offline, and loads nothing.
-///
-/// ```
-/// use testsift_core::{Element, Outcome, Ranks, SpectrumBuilder, Test};
-/// use testsift_report::Page;
-///
-/// let mut builder = SpectrumBuilder::new();
-/// let line = builder.element(Element::at("src/lib.rs", 1));
-/// builder.add_test(Test::new("halves", Outcome::Failed), [line]);
-/// let (spectrum, scores) = (builder.build(), [1.0]);
-///
-/// let mut page = Page::new(&spectrum, &scores);
-/// page.add_suspect(Ranks::new(&scores).place(0), None, [line]);
-/// page.add_source("src/lib.rs", "src/lib.rs", "fn half(n: u32) -> u32 { n / 3 }");
-/// let mut html = Vec::new();
-/// page.write(&mut html)?;
-/// assert!(html.starts_with(b"<!doctype html>"));
-/// # Ok::<(), std::io::Error>(())
-/// ```
 #[derive(Clone, Debug)]
-pub struct Page<'a> {
+pub(crate) struct Page<'a> {
     /// The project's name.
-    pub title: String,
+    pub(crate) title: String,
     /// The name of the method that gave the scores.
-    pub method: String,
+    pub(crate) method: String,
+    /// What the reader must know of the ranking.
+    pub(crate) warnings: Vec<String>,
     spectrum: &'a Spectrum,
     scores: &'a [f64],
     suspects: Vec<Suspect>,
@@ -64,15 +48,16 @@ struct Suspect {
 #[derive(Clone, Debug)]
 struct Source {
     path: String,
-    text: String,
+    text: Option<String>,
 }
 
 impl<'a> Page<'a> {
     /// A page that colours each element by its score. A missing score or NaN comes last.
-    pub fn new(spectrum: &'a Spectrum, scores: &'a [f64]) -> Self {
+    pub(crate) fn new(spectrum: &'a Spectrum, scores: &'a [f64]) -> Self {
         Self {
             title: String::new(),
             method: String::new(),
+            warnings: Vec::new(),
             spectrum,
             scores,
             suspects: Vec::new(),
@@ -83,7 +68,7 @@ impl<'a> Page<'a> {
     }
 
     /// Adds the next entry of the ranked list: a block of lines, or a function or file by `name`.
-    pub fn add_suspect(
+    pub(crate) fn add_suspect(
         &mut self,
         place: Place,
         name: Option<&str>,
@@ -97,26 +82,26 @@ impl<'a> Page<'a> {
     }
 
     /// Gives the text of one of the spectrum's files, and the path to show for it.
-    pub fn add_source(&mut self, file: &str, path: &str, text: &str) {
+    pub(crate) fn add_source(&mut self, file: &str, path: &str, lines: Option<&[String]>) {
         let source = Source {
             path: path.into(),
-            text: data::shown_source(text),
+            text: lines.map(data::shown_source),
         };
         self.sources.insert(file.into(), source);
     }
 
     /// Says what speaks against an element, apart from its coverage.
-    pub fn add_reason(&mut self, element: ElementId, reason: impl Into<String>) {
+    pub(crate) fn add_reason(&mut self, element: ElementId, reason: impl Into<String>) {
         self.reasons.entry(element).or_default().push(reason.into());
     }
 
     /// Groups failing tests that seem to have one cause.
-    pub fn add_cause(&mut self, tests: impl IntoIterator<Item = TestId>) {
+    pub(crate) fn add_cause(&mut self, tests: impl IntoIterator<Item = TestId>) {
         self.causes.push(tests.into_iter().collect());
     }
 
     /// Writes the HTML.
-    pub fn write(&self, output: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write(&self, output: &mut dyn Write) -> io::Result<()> {
         // A page that loads nothing cannot import, so the modules become one.
         let script: Vec<&str> = MODULES
             .iter()

@@ -92,6 +92,8 @@ const measured = report.files.reduce((sum, file) => sum + file.lines.length, 0);
 document.title = [report.title, failures, 'testsift'].filter(Boolean).join(' · ');
 byId('title').textContent = report.title;
 byId('summary').append(make('b.failing', failures), make('span.faint', `${counted(measured, 'line')} ranked by ${report.method}`));
+byId('warnings').append(...report.warnings.map((text) => make('p.notice', make('b', 'Warning: '), text)));
+byId('warnings').hidden = report.warnings.length === 0;
 
 const requested = location.hash;
 openTab(report.suspects.length > 0 ? 0 : 1);

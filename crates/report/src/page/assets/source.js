@@ -92,7 +92,7 @@ export class SourcePane {
   #notice() {
     const { path, text } = report.files[this.#file];
     if (path !== null && text === null) {
-      return 'The source of this file was not found, so only its measured lines are listed. Give its project with --source-root.';
+      return 'The source of this file was not found, or git ignores it, so only its measured lines are listed. --source-root names its project.';
     }
     if (text !== null && this.#rows.at(-1)?.offset === undefined) {
       return 'The coverage has lines past the end of this file, which may have changed since the tests ran.';

@@ -1,0 +1,274 @@
+//! The last stage: as much of a ranking as the options ask for, as values that stand alone.
+
+use testsift_core::{ElementId, Spectrum, TestId};
+use testsift_localize::sift::Reason;
+use testsift_localize::{Diagnosis, Faults, Level, Method, Suspect, causes};
+
+use super::evaluation::Evaluation;
+use super::findings::{Block, Cause, Conclusion, Entry, Failure, Findings, Folders, Line};
+use super::listing::{ListedSource, Listing};
+use super::options::{Extent, Options};
+use super::subject::Subject;
+use crate::shown_sources::ShownSources;
+use crate::warning::Warning;
+
+/// The page's list ends here. Every line still shows its rank in the source.
+const LISTED_BLOCKS: usize = 1000;
+
+pub(super) fn assemble(
+    subject: &Subject,
+    diagnosis: &Diagnosis<'_>,
+    faults: Option<&Faults>,
+    options: &Options,
+) -> Findings {
+    let (spectrum, extent) = (&subject.spectrum, options.extent);
+    let mut assembly = Assembly {
+        spectrum,
+        diagnosis,
+        failing: spectrum.failing().collect(),
+        sources: ShownSources::new(&subject.sources),
+    };
+    let conclusion = assembly.conclusion();
+    let if_ranked = |count: usize| {
+        if conclusion == Conclusion::Ranked {
+            count
+        } else {
+            0
+        }
+    };
+    let listed = if extent.listing { LISTED_BLOCKS } else { 0 };
+    let blocks = match if_ranked(extent.blocks.max(listed)) {
+        0 => Vec::new(),
+        count => diagnosis.ranking.blocks(count),
+    };
+    let groups_failures = matches!(
+        options.method,
+        Method::Sift(_) | Method::Flitsr | Method::FlitsrStar
+    );
+    let entries = diagnosis.ranking.suspects().take(if_ranked(extent.entries));
+    let ties = options.ties.unwrap_or_default();
+
+    let mut findings = Findings {
+        conclusion,
+        is_partial: spectrum.provenance().is_partial,
+        method: options.method.name(),
+        level: options.level,
+        ties: options.ties,
+        tests: spectrum.test_count(),
+        passing: diagnosis.counts.passing() as usize,
+        elements: spectrum.element_count(),
+        failures: assembly.failures(),
+        causes: if groups_failures {
+            assembly.causes()
+        } else {
+            Vec::new()
+        },
+        blocks: assembly.blocks(&blocks, extent),
+        ranking: entries.map(|suspect| assembly.entry(suspect)).collect(),
+        evaluation: (faults.filter(|_| !assembly.failing.is_empty()))
+            .map(|faults| Evaluation::new(&diagnosis.ranking, faults, ties)),
+        costs: diagnosis.costs.clone(),
+        listing: extent.listing.then(|| assembly.listing(&blocks)),
+        folders: Folders::of(&subject.root),
+        coverage: (!subject.has_run)
+            .then(|| options.input.path.canonicalize().ok())
+            .flatten(),
+        warnings: subject.warnings.clone(),
+    };
+    let doubts = assembly.doubts(&findings);
+    findings.warnings.extend(doubts);
+    findings
+}
+
+struct Assembly<'a> {
+    spectrum: &'a Spectrum,
+    diagnosis: &'a Diagnosis<'a>,
+    failing: Vec<TestId>,
+    sources: ShownSources<'a>,
+}
+
+impl Assembly<'_> {
+    fn conclusion(&self) -> Conclusion {
+        let (spectrum, best) = (self.spectrum, self.diagnosis.ranking.suspects().next());
+        let has_lines = |id: TestId| !spectrum.row(id).is_empty();
+        if self.failing.is_empty() {
+            Conclusion::without_failures(spectrum.provenance())
+        } else if spectrum.failing().any(has_lines) || best.is_some_and(|it| self.has_evidence(it))
+        {
+            Conclusion::Ranked
+        } else if spectrum.test_ids().any(has_lines) {
+            Conclusion::FailuresRanNoLine
+        } else {
+            Conclusion::NothingMeasured
+        }
+    }
+
+    fn has_evidence(&self, Suspect { element, .. }: Suspect) -> bool {
+        self.diagnosis.counts.failed_at(element) > 0 || !self.diagnosis.reasons(element).is_empty()
+    }
+
+    fn failures(&self) -> Vec<Failure> {
+        let tests = self.failing.iter().map(|&id| self.spectrum.test(id));
+        let failures = tests.map(|test| Failure {
+            test: test.name.clone(),
+            message: test.failure.clone().unwrap_or_default(),
+            file: test.file.clone(),
+            line: test.line,
+        });
+        failures.collect()
+    }
+
+    fn causes(&mut self) -> Vec<Cause> {
+        let (
+            spectrum,
+            Diagnosis {
+                ranking, counts, ..
+            },
+        ) = (self.spectrum, self.diagnosis);
+        let score = |id: &&ElementId| ranking.scores()[id.index()];
+        let describe = |cause: testsift_localize::Cause| {
+            let best = cause
+                .elements
+                .iter()
+                .min_by(|a, b| score(b).total_cmp(&score(a)));
+            let through = best.and_then(|&id| {
+                let mut suspect = ranking.suspect_of(id)?;
+                suspect.element = id;
+                Some(self.line(suspect))
+            });
+            Cause {
+                failures: cause
+                    .tests
+                    .iter()
+                    .flat_map(|id| self.failing.binary_search(id))
+                    .collect(),
+                elements: cause
+                    .elements
+                    .iter()
+                    .map(|&id| spectrum.element(id).to_string())
+                    .collect(),
+                through,
+            }
+        };
+        causes(spectrum, counts).into_iter().map(describe).collect()
+    }
+
+    fn blocks(&mut self, blocks: &[Vec<Suspect>], extent: Extent) -> Vec<Block> {
+        let mut shown = Vec::new();
+        for block in blocks.iter().take(extent.blocks) {
+            if extent.blocks != Extent::ALL && !self.has_evidence(block[0]) {
+                continue;
+            }
+            let ran_it = |&index: &usize| {
+                self.spectrum
+                    .row(self.failing[index])
+                    .contains(block[0].element)
+            };
+            let failures = (0..self.failing.len()).filter(ran_it).collect();
+            let lines = block.iter().take(extent.lines_per_block.max(1));
+            shown.push(Block {
+                lines: lines.map(|&suspect| self.line(suspect)).collect(),
+                size: block.len(),
+                failures,
+            });
+        }
+        shown
+    }
+
+    fn line(&mut self, suspect: Suspect) -> Line {
+        let entry = self.entry(suspect);
+        let file = entry.file.as_deref().map(|name| self.sources.file(name));
+        Line {
+            path: file.and_then(|file| file.path.clone()),
+            text: file
+                .and_then(|file| file.line(entry.line?))
+                .map(String::from),
+            entry,
+        }
+    }
+
+    fn entry(&mut self, suspect: Suspect) -> Entry {
+        let Diagnosis {
+            ranking, counts, ..
+        } = self.diagnosis;
+        let element = self.spectrum.element(suspect.element);
+        Entry {
+            name: ranking.name(suspect),
+            file: element.file.map(String::from),
+            line: element.line,
+            function: (element.function.filter(|_| ranking.level() != Level::File))
+                .map(String::from),
+            place: suspect.place,
+            score: suspect.score.clamp(f64::MIN, f64::MAX),
+            failing: counts.failed_at(suspect.element),
+            passing: counts.passed_at(suspect.element),
+            reasons: self.reasons(suspect.element),
+        }
+    }
+
+    /// Without those that quote a file that git ignores.
+    fn reasons(&mut self, element: ElementId) -> Vec<Reason> {
+        let mut reasons = self.diagnosis.reasons(element);
+        let file = self.spectrum.element(element).file;
+        reasons.retain(|reason| {
+            let quotes = matches!(reason, Reason::Defines { .. } | Reason::SharesWord(_));
+            !(quotes && file.is_some_and(|name| self.sources.file(name).is_ignored))
+        });
+        reasons
+    }
+
+    fn listing(&mut self, blocks: &[Vec<Suspect>]) -> Listing {
+        let spectrum = self.spectrum;
+        let blocks = blocks
+            .iter()
+            .take(LISTED_BLOCKS)
+            .filter(|block| self.has_evidence(block[0]));
+        let blocks = blocks.map(|block| {
+            (
+                block[0].place,
+                block.iter().map(|it| it.element.index()).collect(),
+            )
+        });
+        let blocks = blocks.collect();
+        let reasons = spectrum
+            .element_ids()
+            .map(|id| (id.index(), self.reasons(id)));
+        let reasons = reasons.filter(|(_, reasons)| !reasons.is_empty()).collect();
+        let sources = spectrum.files().filter_map(|name| {
+            let file = self.sources.file(name);
+            Some(ListedSource {
+                file: name.to_owned(),
+                path: file.path.clone()?,
+                lines: file.lines.clone(),
+            })
+        });
+        Listing {
+            sources: sources.collect(),
+            spectrum: spectrum.clone(),
+            scores: self.diagnosis.ranking.scores().to_vec(),
+            reasons,
+            blocks,
+        }
+    }
+
+    /// What weakens the ranking, or is missing from it.
+    fn doubts(&self, findings: &Findings) -> Vec<Warning> {
+        let mut warnings = Vec::new();
+        if findings.conclusion == Conclusion::Ranked {
+            warnings.extend((findings.passing == 0).then_some(Warning::NoPassingTest));
+            let bare = self
+                .failing
+                .iter()
+                .filter(|&&id| self.spectrum.row(id).is_empty());
+            let tests = Vec::from_iter(bare.map(|&id| self.spectrum.test(id).name.clone()));
+            warnings.extend((!tests.is_empty()).then_some(Warning::FailuresWithoutLines { tests }));
+        }
+        let faults = findings.evaluation.iter().flat_map(|it| &it.faults);
+        let missed = faults.filter(|fault| fault.place.is_none());
+        warnings.extend(missed.map(|fault| Warning::FaultNotCovered {
+            fault: fault.name.clone(),
+        }));
+        warnings.extend(self.sources.warning());
+        warnings
+    }
+}

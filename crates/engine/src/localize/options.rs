@@ -1,0 +1,91 @@
+//! What to rank, how, and how much of the result to keep.
+
+use std::path::PathBuf;
+
+use testsift_core::Ties;
+use testsift_localize::{Level, Method};
+
+use crate::input::Input;
+
+/// The options of [`run`](super::run). Start from [`Options::new`], then set fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// A project, whose tests are run, or coverage that is already collected.
+    pub input: Input,
+    /// How the tests are run, and which files count. Its `root` is taken from `input`.
+    pub tests: testsift_collect::Options,
+    /// How to rank.
+    pub method: Method,
+    /// What to rank.
+    pub level: Level,
+    /// Which rank tied entries get. By default it is their average, or their range for people.
+    pub ties: Option<Ties>,
+    /// Which lines count as changed.
+    pub changes: Changes,
+    /// A list of known faults, to judge the ranking by.
+    pub faults: Option<PathBuf>,
+    /// How much of the ranking the findings hold.
+    pub extent: Extent,
+}
+
+impl Options {
+    /// What `testsift localize PATH` does.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        Self {
+            tests: testsift_collect::Options::new(&path),
+            input: Input::new(path),
+            method: Method::default(),
+            level: Level::default(),
+            ties: None,
+            changes: Changes::default(),
+            faults: None,
+            extent: Extent::default(),
+        }
+    }
+}
+
+/// Which lines count as changed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Changes {
+    /// Those that are not committed, if the project is under git.
+    #[default]
+    Uncommitted,
+    /// Those that differ from this git revision.
+    Since(String),
+    /// None.
+    Ignored,
+}
+
+/// How much of a ranking the findings hold. Each part costs time on a large spectrum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Extent {
+    /// The number of [blocks](super::Findings::blocks): 10, of those that have some evidence against
+    /// them. [`Extent::ALL`] keeps the others too.
+    pub blocks: usize,
+    /// The number of lines of each block: all.
+    pub lines_per_block: usize,
+    /// The number of [entries](super::Findings::ranking): all.
+    pub entries: usize,
+    /// Whether to keep the [listing](super::Findings::listing) that the page needs: no.
+    pub listing: bool,
+}
+
+impl Extent {
+    /// No bound.
+    pub const ALL: usize = usize::MAX;
+}
+
+impl Default for Extent {
+    fn default() -> Self {
+        Self {
+            blocks: 10,
+            lines_per_block: Self::ALL,
+            entries: Self::ALL,
+            listing: false,
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! A ranking for programs: JSON and CSV.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+use serde_json::{Number, Value, json};
+use testsift_core::Caveat;
+use testsift_engine::Warning;
+use testsift_engine::localize::{Conclusion, Entry, Failure, Findings};
+
+use super::evaluation;
+use super::wording::{notices, rank_number, reasons};
+use crate::Table;
+
+#[derive(Serialize)]
+struct Document<'a> {
+    method: &'static str,
+    tests: usize,
+    failing: usize,
+    passing: usize,
+    elements: usize,
+    conclusion: Conclusion,
+    partial: bool,
+    warnings: Vec<Caveat>,
+    failures: &'a [Failure],
+    #[serde(serialize_with = "rows")]
+    ranking: &'a Findings,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    causes: Vec<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    evaluation: Option<Value>,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    rank: Number,
+    score: f64,
+    name: &'a str,
+    file: Option<&'a str>,
+    line: Option<u32>,
+    function: Option<&'a str>,
+    tied: usize,
+    failing: u32,
+    passing: u32,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    reasons: Vec<String>,
+}
+
+/// Writes the JSON of `testsift localize --format json`.
+pub fn write_json(findings: &Findings, output: &mut dyn Write) -> io::Result<()> {
+    let causes = findings.causes.iter().map(|cause| {
+        let tests = cause
+            .failures
+            .iter()
+            .map(|&index| &findings.failures[index].test);
+        json!({ "tests": Vec::from_iter(tests), "elements": cause.elements })
+    });
+    let document = Document {
+        method: findings.method,
+        tests: findings.tests,
+        failing: findings.failures.len(),
+        passing: findings.passing,
+        elements: findings.elements,
+        conclusion: findings.conclusion,
+        partial: findings.is_partial,
+        warnings: findings.warnings.iter().map(Warning::to_caveat).collect(),
+        failures: &findings.failures,
+        ranking: findings,
+        causes: causes.collect(),
+        evaluation: evaluation::json(findings),
+    };
+    serde_json::to_writer_pretty(&mut *output, &document)?;
+    writeln!(output)
+}
+
+/// Writes a row per entry. The warnings are in the last column of the first.
+pub fn write_csv(findings: &Findings, output: &mut dyn Write) -> io::Result<()> {
+    const TITLES: [&str; 11] = [
+        "rank", "score", "name", "file", "line", "function", "tied", "failing", "passing",
+        "reasons", "warnings",
+    ];
+    let mut table = Table::new(TITLES);
+    let mut warnings = Vec::from_iter(notices(findings)).join("; ");
+    for row in findings.ranking.iter().map(|entry| row(findings, entry)) {
+        table.push([
+            row.rank.to_string(),
+            format!("{:?}", row.score),
+            row.name.to_owned(),
+            row.file.unwrap_or_default().to_owned(),
+            row.line.map(|line| line.to_string()).unwrap_or_default(),
+            row.function.unwrap_or_default().to_owned(),
+            row.tied.to_string(),
+            row.failing.to_string(),
+            row.passing.to_string(),
+            row.reasons.join("; "),
+            std::mem::take(&mut warnings),
+        ]);
+    }
+    if !warnings.is_empty() {
+        table.push(std::iter::repeat_n("", TITLES.len() - 1).chain([&*warnings]));
+    }
+    table.write_csv(output)
+}
+
+fn rows<S: Serializer>(findings: &&Findings, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(findings.ranking.iter().map(|entry| row(findings, entry)))
+}
+
+fn row<'a>(findings: &Findings, entry: &'a Entry) -> Row<'a> {
+    Row {
+        rank: rank_number(entry.place.rank(findings.ties.unwrap_or_default())),
+        score: entry.score,
+        name: &entry.name,
+        file: entry.file.as_deref(),
+        line: entry.line,
+        function: entry.function.as_deref(),
+        tied: entry.place.tied,
+        failing: entry.failing,
+        passing: entry.passing,
+        reasons: reasons(entry),
+    }
+}

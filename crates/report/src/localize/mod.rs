@@ -1,0 +1,25 @@
+//! The [`Findings`](testsift_engine::localize::Findings) of `localize`, in each output format.
+//!
+//! Every format shows the warnings that bear on the result.
+
+mod data;
+mod evaluation;
+mod gist;
+mod github;
+mod markdown;
+mod page;
+mod remarks;
+mod sarif;
+mod short;
+mod terminal;
+mod training;
+mod wording;
+
+pub use self::data::{write_csv, write_json};
+pub use self::github::write_github;
+pub use self::markdown::write_markdown;
+pub use self::page::write_page;
+pub use self::sarif::write_sarif;
+pub use self::short::write_short;
+pub use self::terminal::{TerminalStyle, write_terminal};
+pub use self::training::cost_plot;
