@@ -1,1 +1,48 @@
-//! What to rerun next, and the verdict that the outcomes support.
+//! Shows the cause of a failure by experiment: what to rerun next, and the verdict that the
+//! outcomes support.
+//!
+//! An [`Inquiry`] holds what is known after the first run. Its [`run`](Inquiry::run) asks a [`Lab`]
+//! to run tests on edited [`Version`]s of the project, and gives a [`Conclusion`] with
+//! [`Verdict`]s. The lab does all the running, so nothing here builds or writes.
+//!
+//! ```
+//! use testsift_experiment::{Cause, Halt, Inquiry, Lab, Outcomes, Seen, Trial};
+//!
+//! /// `reads` fails whenever `writes` has run before it.
+//! struct Shared;
+//!
+//! impl Lab for Shared {
+//!     fn run(&mut self, trial: &Trial<'_>) -> Result<Outcomes, Halt> {
+//!         let seen = match trial.tests.iter().any(|test| test == "writes") {
+//!             true => Seen::Failed("stale".into()),
+//!             false => Seen::Passed,
+//!         };
+//!         Ok(Outcomes::from([("reads".into(), seen)]))
+//!     }
+//! }
+//!
+//! let suite = ["adds", "writes", "sorts", "reads"].map(String::from);
+//! let inquiry = Inquiry::new(vec!["reads".into()], suite.to_vec());
+//! let verdict = &inquiry.run(&mut Shared).verdicts[0];
+//! assert!(matches!(&verdict.cause, Cause::Order { after, .. } if after == &["writes"]));
+//! ```
+
+mod bisect;
+mod change;
+mod delta;
+mod history;
+mod inquiry;
+mod lab;
+mod lines;
+mod names;
+mod order;
+mod patch;
+mod shrink;
+mod suspicion;
+mod verdict;
+
+pub use inquiry::{Baseline, Inquiry};
+pub use lab::{Halt, Lab, Outcomes, Question, Seen, Trial, Version};
+pub use patch::FilePatch;
+pub use suspicion::Suspicion;
+pub use verdict::{Cause, Conclusion, Note, Place, Undoing, Verdict};

@@ -1,74 +1,60 @@
-//! Asks git which lines have changed.
+//! Which lines have changed.
 
+use std::ops::Range;
 use std::path::Path;
 
 use testsift_core::{Change, FileChange};
-use testsift_process::Command;
 
-use crate::{Error, SourceTree, diff};
+use crate::{Error, FileDiff, Repository};
 
-/// The most of a diff that is read.
-const DIFF_LIMIT: usize = 1 << 30;
-/// Options that override whatever the user's configuration would change about a diff's form.
-const PLAIN_DIFF: [&str; 9] = [
-    "--unified=0",
-    "--inter-hunk-context=0",
-    "--no-color",
-    "--no-ext-diff",
-    "--no-textconv",
-    "--no-prefix",
-    "--find-renames",
-    "--ignore-space-at-eol",
-    "--relative",
-];
-
-/// How the files under `project` differ from `revision`, such as `HEAD` or `origin/main`.
+/// How the files under `project` differ from the commit at which they parted from `revision`, such
+/// as `HEAD` or `origin/main`.
 ///
 /// Uncommitted edits count, and so do new files that git does not ignore. A renamed file appears
 /// under both of its names.
 pub fn changed_lines(project: &Path, revision: &str) -> Result<Change, Error> {
-    // Outside a repository, `git diff` would compare paths instead, and print its whole usage.
-    git(project, &["rev-parse", "--git-dir"])?;
-    let text = git(
-        project,
-        &[
-            &["diff"],
-            &PLAIN_DIFF[..],
-            &["--end-of-options", revision, "--"],
-        ]
-        .concat(),
-    )?;
-    let mut change = diff::parse(&text);
-
-    let sources = SourceTree::new(project);
-    for path in git(
-        project,
-        &["ls-files", "-z", "--others", "--exclude-standard"],
-    )?
-    .split_terminator('\0')
-    {
-        let mut file = FileChange::new(path);
-        file.new_lines
-            .extend((1..).take(sources.text(path).map_or(0, |text| text.lines().count())));
-        change.files.push(file);
-    }
-    Ok(change)
+    let repository = Repository::of(project)?.ok_or_else(|| Error::Git {
+        root: project.to_owned(),
+        reason: "it is not in a git repository".to_owned(),
+    })?;
+    let base = repository.merge_base(revision)?;
+    Ok(change_of(&repository.differences(&base)?))
 }
 
-fn git(project: &Path, arguments: &[&str]) -> Result<String, Error> {
-    let command = Command::new("git")
-        .args(["-c", "core.quotePath=false"])
-        .args(arguments);
-    let run = command
-        .env("GIT_OPTIONAL_LOCKS", "0")
-        .current_dir(project)
-        .output_limit(DIFF_LIMIT)
-        .run()?;
-    if !run.success() {
-        return Err(Error::Git {
-            root: project.to_owned(),
-            reason: run.tail(6),
-        });
+/// The changed lines of these files.
+pub fn change_of(files: &[FileDiff]) -> Change {
+    let mut change = Change::default();
+    for file in files {
+        let mut old = FileChange::new(file.moved_from.as_ref().unwrap_or(&file.path));
+        let mut new = FileChange::new(&file.path);
+        let (old_text, new_text) = (file.old_lines(), file.new_lines());
+        for hunk in file.hunks() {
+            old.old_lines
+                .extend(lines_standing_for(hunk.old, &old_text));
+            new.new_lines
+                .extend(lines_standing_for(hunk.new, &new_text));
+        }
+        match file.moved_from {
+            Some(_) => change.files.push(old),
+            None => new.old_lines = old.old_lines,
+        }
+        change.files.push(new);
     }
-    Ok(run.stdout_text().into_owned())
+    change
+}
+
+/// The lines of one side of a hunk, from 1. If it has none, the nearest on
+/// either side stand in, past blank lines and lone brackets.
+pub fn lines_standing_for(range: Range<usize>, text: &[&[u8]]) -> Vec<u32> {
+    let says_something = |index: &usize| {
+        (text.get(*index)).is_some_and(|line| line.iter().any(u8::is_ascii_alphanumeric))
+    };
+    let mut lines = Vec::from_iter(range.clone());
+    if range.is_empty() {
+        lines.extend((0..range.start).rev().find(says_something));
+        // After a blank line, something else begins.
+        let after = (range.end..text.len()).take_while(|&it| !text[it].trim_ascii().is_empty());
+        lines.extend(after.into_iter().find(says_something));
+    }
+    lines.into_iter().map(|index| index as u32 + 1).collect()
 }

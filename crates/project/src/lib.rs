@@ -11,8 +11,9 @@
 
 mod cache;
 mod changes;
-mod diff;
 mod error;
+mod file_diff;
+mod folders;
 mod git;
 mod ignored;
 pub mod java;
@@ -24,9 +25,10 @@ mod versions;
 mod work_folder;
 
 pub use cache::{Cache, CacheEntry, ProjectCache};
-pub use changes::changed_lines;
+pub use changes::{change_of, changed_lines, lines_standing_for};
 pub use error::Error;
-pub use git::Repository;
+pub use file_diff::{FileDiff, Hunk};
+pub use git::{Commit, Repository};
 pub use mirror::Mirror;
 pub use paths::canonical;
 pub use secrets::Secrets;

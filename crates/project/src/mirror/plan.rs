@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::Error;
+use crate::folders::{is_environment, is_left_out, name_of};
 use crate::git::Repository;
-use crate::{Error, WorkFolder};
 
 /// An ignored file or folder past these sizes is data, and is linked.
 const LARGEST_IGNORED: u64 = 64 << 20;
@@ -164,31 +165,6 @@ fn children_of(folder: &Path) -> Vec<PathBuf> {
     let mut children = Vec::from_iter(entries.map(|entry| entry.path()));
     children.sort();
     children
-}
-
-fn name_of(path: &Path) -> &str {
-    path.file_name().and_then(|it| it.to_str()).unwrap_or("")
-}
-
-fn is_environment(folder: &Path) -> bool {
-    folder.join("pyvenv.cfg").is_file() || folder.join("conda-meta").is_dir()
-}
-
-/// Version control, and what a build has written.
-fn is_left_out(path: &Path) -> bool {
-    let is_beside = |names: &[&str]| names.iter().any(|name| path.with_file_name(name).is_file());
-    match name_of(path) {
-        ".git" | ".hg" | ".svn" | ".jj" | WorkFolder::NAME => true,
-        "__pycache__" | ".tox" | ".nox" | ".gradle" | "CMakeFiles" | "CMakeCache.txt" => true,
-        "target" if path.is_dir() && is_beside(&["pom.xml", "Cargo.toml"]) => true,
-        "build" if path.is_dir() && is_beside(&["build.gradle", "build.gradle.kts"]) => true,
-        _ => {
-            let has = |name: &str| path.join(name).is_file();
-            path.is_dir()
-                && !is_environment(path)
-                && (has("CACHEDIR.TAG") || (has("CMakeCache.txt") && !has("CMakeLists.txt")))
-        }
-    }
 }
 
 fn is_large(path: &Path) -> bool {

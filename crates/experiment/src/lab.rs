@@ -1,0 +1,121 @@
+//! What experiments need from the outside: a way to run tests on an edited project.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+/// The files that differ from today's tree, by their paths. `None` is a file that is absent.
+pub type Version = BTreeMap<String, Option<Vec<u8>>>;
+
+/// How each test ended. One that did not build, load or run is missing: that is no evidence.
+pub type Outcomes = BTreeMap<String, Seen>;
+
+/// How a test ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Seen {
+    /// It passed.
+    Passed,
+    /// It failed, in the way that this stands for. Failures of one kind have the same text.
+    Failed(String),
+}
+
+/// What a run is meant to find out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Question {
+    /// Does the copy fail as the project does?
+    Control,
+    /// Which other tests does the outcome depend on?
+    Order,
+    /// Did it fail before the change?
+    Age,
+    /// Which commit broke it?
+    Commit,
+    /// Which part of the change broke it?
+    Part,
+    /// Which lines of that part?
+    Lines,
+    /// Does the result repeat?
+    Repeat,
+    /// Which small edit makes it pass?
+    Probe,
+}
+
+/// One run of some tests.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Trial<'a> {
+    /// The code to run them on.
+    pub version: &'a Version,
+    /// Their names.
+    pub tests: &'a [String],
+    /// What the run is for. A [`Control`](Question::Control) or a [`Repeat`](Question::Repeat) has
+    /// to be made anew, whatever is remembered of an equal run.
+    pub question: Question,
+    /// Whether they have to run one at a time, in this order.
+    pub in_order: bool,
+}
+
+/// Why no more runs are made.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", content = "cause", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Halt {
+    /// The time is up.
+    Budget,
+    /// The user has asked to stop.
+    Interrupted,
+    /// The lab or git failed, for this reason.
+    Broken(String),
+}
+
+impl From<testsift_project::Error> for Halt {
+    fn from(error: testsift_project::Error) -> Self {
+        Self::Broken(error.to_string())
+    }
+}
+
+/// Runs tests on versions of a project, and knows its languages.
+pub trait Lab {
+    /// Runs the tests plain.
+    fn run(&mut self, trial: &Trial<'_>) -> Result<Outcomes, Halt>;
+
+    /// Whether the whole file belongs to the tests.
+    fn is_test_file(&self, _path: &str) -> bool {
+        false
+    }
+
+    /// The lines, from 1, of the tests that stand inside a source file.
+    fn test_lines(&self, _path: &str, _content: &[u8]) -> Vec<RangeInclusive<u32>> {
+        Vec::new()
+    }
+
+    /// `false` if the file is known to be malformed, which saves a run.
+    fn parses(&self, _path: &str, _content: &[u8]) -> bool {
+        true
+    }
+}
+
+pub(crate) fn run(
+    lab: &mut dyn Lab,
+    question: Question,
+    version: &Version,
+    tests: &[String],
+) -> Result<Outcomes, Halt> {
+    lab.run(&Trial {
+        version,
+        tests,
+        question,
+        in_order: false,
+    })
+}
+
+pub(crate) fn passed(outcomes: &Outcomes, test: &str) -> bool {
+    outcomes.get(test) == Some(&Seen::Passed)
+}
+
+pub(crate) fn failed(outcomes: &Outcomes, test: &str) -> bool {
+    matches!(outcomes.get(test), Some(Seen::Failed(_)))
+}

@@ -1,0 +1,178 @@
+//! What the experiments have shown.
+
+use serde::Serialize;
+use testsift_project::{Commit, FileDiff};
+
+use crate::lab::{Halt, Question};
+use crate::patch::FilePatch;
+
+/// All that an [`Inquiry`](crate::Inquiry) found.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Conclusion {
+    /// What was shown, the most useful first.
+    pub verdicts: Vec<Verdict>,
+    /// Why some question has no answer.
+    pub notes: Vec<Note>,
+}
+
+/// What was shown about some tests.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// Why they fail.
+    #[serde(flatten)]
+    pub cause: Cause,
+    /// The tests on which it was seen.
+    pub tests: Vec<String>,
+}
+
+impl Verdict {
+    /// A verdict on these tests.
+    pub fn new(cause: Cause, tests: Vec<String>) -> Self {
+        Self { cause, tests }
+    }
+}
+
+/// Why tests fail.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Cause {
+    /// Undoing a part of a change makes them pass.
+    Change(Undoing),
+    /// Their outcome depends on other tests.
+    Order {
+        /// The fewest tests that have to run first.
+        after: Vec<String>,
+        /// Whether they then pass and alone fail, rather than the reverse.
+        passes_after: bool,
+    },
+    /// An edit that nobody wrote makes them pass.
+    Probe {
+        /// The edited line. Its `removed` text is the line after the edit.
+        places: Vec<Place>,
+        /// The edit, in words.
+        edit: String,
+    },
+    /// They failed before the change too.
+    Old {
+        /// The hash of the oldest commit on which they were seen to fail.
+        since: String,
+    },
+    /// The same run gives both outcomes.
+    Flaky {
+        /// The runs that passed.
+        passed: usize,
+        /// All runs.
+        runs: usize,
+    },
+    /// They fail only when measured.
+    Measuring,
+}
+
+/// A part of a change whose undoing makes tests pass.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Undoing {
+    /// What was undone, as narrowly as was found.
+    pub places: Vec<Place>,
+    /// The full hash of the commit that made the change; `None` if it is uncommitted.
+    pub commit: Option<String>,
+    /// That commit's subject.
+    pub subject: Option<String>,
+    /// That commit's date.
+    pub date: Option<String>,
+    /// Whether the tests were seen to pass with this undone in today's tree, and not only in the
+    /// tree of the commit.
+    pub holds_today: bool,
+    /// Whether the search for a smaller part came to its end.
+    pub is_narrowed: bool,
+    /// Whether all the places are in the tests.
+    pub is_in_tests: bool,
+    /// The undoing of today's text files, if it holds today.
+    #[serde(skip)]
+    pub patch: Vec<FilePatch>,
+    /// The whole hunks that the places are part of, as files and lines of today's tree.
+    #[serde(skip)]
+    pub hunk_lines: Vec<(String, u32)>,
+    /// Likewise, all that the change touched. A hunk that cures may only bypass the faulty one.
+    #[serde(skip)]
+    pub changed_lines: Vec<(String, u32)>,
+}
+
+impl Undoing {
+    pub(crate) fn made_by(&mut self, commit: &Commit) {
+        self.commit = Some(commit.hash.clone());
+        self.subject = Some(commit.subject.clone());
+        self.date = Some(commit.date.clone());
+    }
+}
+
+/// Some lines of a file, and what they replaced.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Place {
+    /// The path from the project's folder.
+    pub file: String,
+    /// The first line, in today's tree. Where lines were only removed, it is the line before the gap.
+    pub line: u32,
+    /// The last line.
+    pub end_line: u32,
+    /// The lines that the change removed.
+    pub removed: Vec<String>,
+    /// The lines that it added.
+    pub added: Vec<String>,
+    /// What it did to the file as a whole: `added`, `deleted`, `moved` or `replaced`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub whole: Option<&'static str>,
+    /// The lines of today's tree that stand for it in a ranking.
+    #[serde(skip)]
+    pub lines: Vec<u32>,
+}
+
+impl Place {
+    pub(crate) fn whole_of(file: &FileDiff) -> &'static str {
+        match (&file.old, &file.new) {
+            (None, _) => "added",
+            (_, None) => "deleted",
+            _ => "replaced",
+        }
+    }
+}
+
+/// Why a question has no answer.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Note {
+    /// In an unedited copy of the project these tests do not fail as they do in it.
+    CopyDiffers {
+        /// Their names.
+        tests: Vec<String>,
+    },
+    /// Breaking a file of the copy changed nothing, so the tests run other code than the copy's.
+    CopyUnused {
+        /// That file.
+        file: String,
+    },
+    /// These tests are new, so the old code says nothing of them, and no part of the change cures them.
+    NewTests {
+        /// Their names.
+        tests: Vec<String>,
+    },
+    /// Today's tests do not build or load on the old code, and no part of the change cures them.
+    OldCodeDoesNotRun {
+        /// The commit that was tried.
+        commit: String,
+    },
+    /// The history ends before a commit on which the tests pass, because the clone is shallow.
+    Shallow,
+    /// The experiments were cut short.
+    Unfinished {
+        /// Why.
+        halt: Halt,
+        /// What was being asked.
+        question: Question,
+    },
+}
