@@ -57,7 +57,7 @@ impl Repository {
             }
         }
         let mut blobs = self.blobs(named.values().filter_map(|(_, hash)| *hash))?;
-        for (path, (moved_from, hash)) in named {
+        for (&path, &(moved_from, hash)) in &named {
             let old = hash.map(|_| blobs.next().flatten());
             let new = match fs::symlink_metadata(self.root().join(path)) {
                 Ok(file) if file.is_file() && file.len() <= LARGEST_FILE => {
