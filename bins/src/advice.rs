@@ -26,6 +26,7 @@ impl Advised for Warning {
         match self {
             Self::Run(warning) => warning.advice(),
             Self::Coverage(warning) => warning.advice(),
+            Self::NoVerdicts { .. } => Some("--oracle can give them one"),
             Self::StaleSources { .. } => Some("run them again"),
             Self::FailuresWithoutLines { .. } => Some("--include measures more files"),
             _ => None,

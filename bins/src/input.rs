@@ -70,10 +70,6 @@ pub(crate) fn warn(warnings: &[Warning], console: &Console) {
     console.warn_all(warnings);
 }
 
-pub(crate) fn read_text(file: &Path) -> Result<String, Failure> {
-    testsift_files::read_text(file).map_err(|cause| Failure::io(file, cause))
-}
-
 pub(crate) fn format_parser(formats: &[Format]) -> impl TypedValueParser<Value = Format> + use<> {
     let names = formats
         .iter()

@@ -10,7 +10,6 @@ use testsift_report::plot::ImageFormat;
 
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
-use crate::input::read_text;
 use crate::output::write_plot;
 
 #[derive(Debug, Default, PartialEq, clap::Args)]
@@ -112,7 +111,8 @@ fn parse_start(start: &str) -> Result<Start, Failure> {
         return Ok(Start::Xavier);
     }
     start.parse().map(Start::Normal).or_else(|_| {
-        let weights = Weights::from_csv(&read_text(Path::new(start))?);
+        let text = testsift_files::read_text(start.as_ref());
+        let weights = Weights::from_csv(&text.map_err(|cause| Failure::io(start.as_ref(), cause))?);
         weights
             .map(Start::Given)
             .map_err(|error| Failure::new(Exit::BadInput, format_args!("{start}: {error}")))

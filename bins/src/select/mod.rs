@@ -1,12 +1,11 @@
 //! `testsift select`.
 
 mod ask;
-mod plots;
 mod simulate;
 mod subject;
 mod summarize;
 
-use testsift_select::Error;
+use testsift_engine::select::Error;
 
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
@@ -41,10 +40,28 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<(), Failure> {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let exit = match error {
-            Error::NoFailingTest => Exit::NoFailingTest,
-            _ => Exit::BadInput,
+        const GENERATE: &str = "`testsift generate tests` writes candidates";
+        let (exit, advice) = match error {
+            Error::Coverage(cause) => return cause.into(),
+            Error::Project(cause) => return cause.into(),
+            Error::Suite(cause) => return cause.into(),
+            Error::Faults(cause) => return cause.into(),
+            Error::Io { path, source } => return Self::io(&path, source),
+            Error::Judge(cause) => return Self::io("standard input or output".as_ref(), cause),
+            Error::Session(testsift_select::Error::NoFailingTest) => (Exit::NoFailingTest, ""),
+            Error::NoCoverage { .. } | Error::NoCandidates => (Exit::NoTests, GENERATE),
+            Error::NoOutcomes => (Exit::BadInput, "add --outcomes"),
+            Error::UnknownTest { .. } | Error::AmbiguousTest { .. } => (Exit::Usage, ""),
+            Error::Busy { .. } => (Exit::Busy, ""),
+            Error::UnusableAnswers { .. } => (Exit::BadInput, "name another file with --session, or overwrite it with --restart"),
+            Error::NoOracle => (Exit::Usage, "generate it with --fixed, give --oracle, or judge its tests with `select ask`"),
+            Error::NoTables { .. } => (Exit::BadInput, "`select simulate --faults FILE --results DIR` writes them"),
+            Error::Interrupted => (Exit::Interrupted, ""),
+            _ => (Exit::BadInput, ""),
         };
-        Self::new(exit, error)
+        match advice {
+            "" => Self::new(exit, error),
+            _ => Self::new(exit, format_args!("{error}; {advice}")),
+        }
     }
 }

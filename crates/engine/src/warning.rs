@@ -33,6 +33,8 @@ pub enum Warning {
     RankedByFrames { tests: Vec<String> },
     #[error("the coverage has no line for the fault {fault}")]
     FaultNotCovered { fault: String },
+    #[error("{tests} tests have no verdict and are left out")]
+    NoVerdicts { tests: usize },
     #[error("the coverage was not saved: {cause}")]
     NotSaved { cause: String },
     #[error(

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::ignored::Ignored;
+use crate::work_folder::WorkFolder;
 
 /// Larger files are generated, and nobody reads them as source.
 const LARGEST_SOURCE: u64 = 16 << 20;
@@ -75,9 +76,10 @@ impl SourceTree {
         Some(testsift_files::decode(&bytes).into_owned())
     }
 
-    /// Whether git ignores the file at this path from the root.
+    /// Whether git ignores the file at this path from the root. The tests that testsift has
+    /// generated do not count: they are there to be read.
     pub fn is_ignored(&self, path: &str) -> bool {
-        self.ignored.contains(&self.root, &self.root.join(path))
+        !Path::new(path).starts_with(WorkFolder::NAME) && self.ignored.contains(&self.root, &self.root.join(path))
     }
 
     /// Like [`text`](Self::text), but nothing for a file that git ignores, which is not shared with

@@ -18,6 +18,9 @@ pub mod localize;
 
 mod page;
 pub mod plot;
+
+pub mod select;
+
 mod table;
 
 pub use document::Document;

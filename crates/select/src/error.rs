@@ -37,12 +37,9 @@ pub enum Error {
         columns: usize,
     },
     /// A table of runs breaks the rules of its format.
-    #[error("line {line}: {problem}")]
-    #[non_exhaustive]
-    Malformed {
-        /// The line at fault, from 1.
-        line: u64,
-        /// What is wrong with it.
-        problem: String,
-    },
+    #[error(transparent)]
+    Malformed(#[from] testsift_files::ReadError),
+    /// A table has no header that runs could stand under.
+    #[error("line 1: found no header like `metric,bug,ranks_0,ranks_1,…`")]
+    NoHeader,
 }

@@ -15,8 +15,10 @@ mod table;
 
 use std::collections::BTreeMap;
 
+use serde::Serialize;
+
 /// One simulation of one bug.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Run {
     /// What picked the tests.
@@ -53,7 +55,7 @@ impl Run {
 ///
 /// The runs of a bug are averaged, then the bugs of a suite are taken together, then the suites are
 /// averaged.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Accuracy {
     /// The number of bugs in a suite.

@@ -1,6 +1,6 @@
 //! Runs as rows of a CSV table.
 
-use csv::{ReaderBuilder, StringRecord, Trim};
+use testsift_files::{ReadError, Row, Table};
 
 use super::Run;
 use crate::{Error, Selection};
@@ -18,7 +18,6 @@ const LABELS: [&str; 8] = [
     "bug",
 ];
 const FULL_RANKS: &str = "ranks_full";
-const SEPARATORS: [u8; 4] = *b",;\t|";
 
 impl Run {
     /// Reads a table with a run in each row.
@@ -26,36 +25,9 @@ impl Run {
     /// It needs the columns `metric`, `bug` and `ranks_0`, and may have `ranks_1` and so on,
     /// `ranks_full`, and the other fields of a run. A cell of ranks has spaces between them.
     pub fn parse_table(text: &str) -> Result<Vec<Self>, Error> {
-        let (start, separator) = find_header(text).ok_or_else(|| Error::Malformed {
-            line: 1,
-            problem: "found no header like `metric,bug,ranks_0,ranks_1,…`".into(),
-        })?;
-        let lines_before = text[..start].matches('\n').count() as u64;
-        let malformed = |position: Option<&csv::Position>, problem: String| Error::Malformed {
-            line: lines_before + position.map_or(1, csv::Position::line),
-            problem,
-        };
-        let unreadable = |error: csv::Error| malformed(error.position(), error.to_string());
-        let mut reader = ReaderBuilder::new()
-            .delimiter(separator)
-            .flexible(true)
-            .trim(Trim::All)
-            .from_reader(&text.as_bytes()[start..]);
-        let header = reader.headers().map_err(unreadable)?;
-        let layout = Layout::of(header).map_err(|problem| malformed(None, problem))?;
-
-        let mut runs = Vec::new();
-        for record in reader.records() {
-            let record = record.map_err(unreadable)?;
-            if record.iter().any(|cell| !cell.is_empty()) {
-                runs.push(
-                    layout
-                        .run(&record)
-                        .map_err(|problem| malformed(record.position(), problem))?,
-                );
-            }
-        }
-        Ok(runs)
+        let table = Table::parse(text, |row| row.column(&ranks_title(0)).is_some())?;
+        let layout = Layout::of(table.header().ok_or(Error::NoHeader)?)?;
+        table.map(|row| Ok(layout.run(&row?)?)).collect()
     }
 
     /// The titles and cells of the run's row, as [`parse_table`](Self::parse_table) reads them.
@@ -95,31 +67,6 @@ fn ranks_title(iteration: usize) -> String {
     format!("ranks_{iteration}")
 }
 
-fn normal(title: &str) -> String {
-    title
-        .trim()
-        .trim_matches('"')
-        .trim()
-        .to_lowercase()
-        .replace([' ', '-'], "_")
-}
-
-/// Where the header starts, below any title, and its separator.
-fn find_header(text: &str) -> Option<(usize, u8)> {
-    let mut end = 0;
-    text.split_inclusive(['\n', '\r']).find_map(|line| {
-        end += line.len();
-        let has_ranks = |&separator: &u8| {
-            line.split(char::from(separator))
-                .any(|title| normal(title) == ranks_title(0))
-        };
-        SEPARATORS
-            .into_iter()
-            .find(has_ranks)
-            .map(|separator| (end - line.len(), separator))
-    })
-}
-
 /// The positions of the columns.
 struct Layout {
     labels: [Option<usize>; LABELS.len()],
@@ -128,15 +75,10 @@ struct Layout {
 }
 
 impl Layout {
-    fn of(header: &StringRecord) -> Result<Self, String> {
-        let positions: rustc_hash::FxHashMap<String, usize> =
-            header.iter().map(normal).zip(0..).collect();
-        let position = |title: &str| positions.get(title).copied();
-        if let Some(title) = ["metric", "bug"]
-            .iter()
-            .find(|title| position(title).is_none())
-        {
-            return Err(format!("the header has no column `{title}`"));
+    fn of(header: &Row) -> Result<Self, ReadError> {
+        let position = |title: &str| header.column(title);
+        if let Some(title) = ["metric", "bug"].iter().find(|it| position(it).is_none()) {
+            return Err(header.error(format_args!("the header has no column `{title}`")));
         }
         Ok(Self {
             labels: LABELS.map(position),
@@ -147,50 +89,41 @@ impl Layout {
         })
     }
 
-    fn run(&self, record: &StringRecord) -> Result<Run, String> {
-        let cell = |column: Option<usize>| {
-            column
-                .and_then(|column| record.get(column))
-                .unwrap_or_default()
+    fn run(&self, row: &Row) -> Result<Run, ReadError> {
+        let cell = |column: Option<usize>| column.map_or("", |column| row.cell(column));
+        let number = |column: Option<usize>| {
+            let filled = column.filter(|&column| !row.cell(column).is_empty());
+            match filled.map(|column| row.number(column)).transpose()? {
+                Some(..0.0) => Err(row.error(format_args!("{} is below 0", cell(column)))),
+                number => Ok(number),
+            }
         };
-        let [
-            schema,
-            metric,
-            formula,
-            noise,
-            time_budget,
-            suite,
-            project,
-            bug,
-        ] = self.labels.map(cell);
-        if number(schema, "a format version")?.is_some_and(|version| version.to_string() != SCHEMA)
-        {
-            return Err(format!(
-                "this is version {schema} of the format; a newer testsift can read it"
-            ));
+        let ranks_in = |column| parse_ranks(cell(column)).map_err(|problem| row.error(problem));
+        let [schema, metric, formula, noise, time_budget, suite, project, bug] = self.labels;
+        if let Some(version) = number(schema)?.filter(|it| it.to_string() != SCHEMA) {
+            return Err(row.error(format_args!(
+                "this is version {version} of the format; a newer testsift can read it"
+            )));
         }
-        let mut ranks = (self
-            .ranks
-            .iter()
-            .map(|&column| parse_ranks(cell(Some(column)))))
-        .collect::<Result<Vec<_>, _>>()?;
+        let ranks = self.ranks.iter().map(|&column| ranks_in(Some(column)));
+        let mut ranks = ranks.collect::<Result<Vec<_>, _>>()?;
         while ranks.pop_if(|last| last.is_empty()).is_some() {}
         if ranks.is_empty() || ranks.iter().any(|later| later.len() != ranks[0].len()) {
-            return Err("each iteration needs one rank for each fault".into());
+            return Err(row.error("each iteration needs one rank for each fault"));
         }
-        if metric.is_empty() || bug.is_empty() {
-            return Err("the metric or the bug is missing".into());
+        if cell(metric).is_empty() || cell(bug).is_empty() {
+            return Err(row.error("the metric or the bug is missing"));
         }
         Ok(Run {
-            metric: usual_spelling(metric),
-            formula: formula.to_owned(),
-            noise: number(noise, "a noise")?.unwrap_or(0.0),
-            time_budget: number(time_budget, "a number of seconds")?.map(|seconds| seconds as u64),
-            suite: suite.to_owned(),
-            project: project.to_owned(),
-            bug: bug.to_owned(),
+            metric: usual_spelling(cell(metric)),
+            formula: cell(formula).to_owned(),
+            noise: number(noise)?.unwrap_or(0.0),
+            time_budget: number(time_budget)?.map(|seconds| seconds as u64),
+            suite: cell(suite).to_owned(),
+            project: cell(project).to_owned(),
+            bug: cell(bug).to_owned(),
             ranks,
-            full_ranks: parse_ranks(cell(self.full_ranks))?,
+            full_ranks: ranks_in(self.full_ranks)?,
         })
     }
 }
@@ -207,15 +140,6 @@ fn usual_spelling(metric: &str) -> String {
         .filter(|start| start.eq_ignore_ascii_case(metric))
         .unwrap_or(metric)
         .to_owned()
-}
-
-/// None for an empty cell.
-fn number(cell: &str, meaning: &str) -> Result<Option<f64>, String> {
-    match cell.replace(',', ".").parse::<f64>() {
-        Ok(value) if value.is_finite() && value >= 0.0 => Ok(Some(value)),
-        _ if cell.is_empty() => Ok(None),
-        _ => Err(format!("expected {meaning}, found `{cell}`")),
-    }
 }
 
 fn parse_ranks(cell: &str) -> Result<Vec<usize>, String> {

@@ -1,89 +1,65 @@
 //! Accuracy by iteration, by noise and by FDG's alpha.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 
-use testsift_report::plot::{Figure, LinePlot, Series};
-use testsift_select::Selection;
-use testsift_select::study::{Accuracy, Run};
+use testsift_engine::select::Selection;
+use testsift_engine::select::study::{Accuracy, Run};
+use testsift_engine::select::summarize::Setting;
 
-use super::summarize::Setting;
-use crate::exit::{Exit, Failure};
-use crate::output::write_plot;
+use crate::plot::{Figure, LinePlot, Series};
 
-/// Without `--at`, the iterations that get a line each when something else is on the x axis.
+/// Unless others are chosen, the iterations that get a line each when something else is on the x axis.
 const USUAL_ITERATIONS: [usize; 4] = [1, 3, 5, 10];
-
-#[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Plots, as .png or .svg")]
-pub(super) struct PlotArgs {
-    /// Plot accuracy by iteration, a line for each metric
-    #[arg(long, value_name = "FILE")]
-    plot: Option<PathBuf>,
-
-    /// Plot accuracy by noise
-    #[arg(long, value_name = "FILE")]
-    plot_noise: Option<PathBuf>,
-
-    /// Plot accuracy by FDG's alpha
-    #[arg(long, value_name = "FILE")]
-    plot_alpha: Option<PathBuf>,
-}
 
 /// Points by the name of their line.
 type Lines<'a> = Vec<(String, Vec<(f64, &'a Accuracy)>)>;
 
 /// What goes along the x axis.
-#[derive(Clone, Copy, PartialEq)]
-enum Axis {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axis {
+    /// The number of tests judged.
     Iteration,
+    /// The chance of a wrong answer.
     Noise,
+    /// FDG's alpha.
     Alpha,
 }
 
-impl PlotArgs {
-    pub(super) fn draw(&self, settings: &[Setting<'_>], at: &[usize]) -> Result<(), Failure> {
-        for (file, axis) in [
-            (&self.plot, Axis::Iteration),
-            (&self.plot_noise, Axis::Noise),
-            (&self.plot_alpha, Axis::Alpha),
-        ] {
-            let Some(file) = file else { continue };
-            let lines = match axis {
-                Axis::Iteration => by_iteration(settings),
-                _ => by_parameter(settings, axis, at),
-            };
-            save(&lines, axis, file)?;
-        }
-        Ok(())
-    }
+/// acc@n and mAP along `axis`, unless the runs have only one value there. By noise or alpha, there
+/// is a line for each of the iterations `at`.
+pub fn accuracy_plot(settings: &[Setting], axis: Axis, at: &[usize]) -> Option<Figure> {
+    let lines = match axis {
+        Axis::Iteration => by_iteration(settings),
+        _ => by_parameter(settings, axis, at),
+    };
+    (!lines.is_empty()).then(|| figure(&lines, axis))
 }
 
 /// Noisy runs are left to their own plot, unless there are no others.
-fn by_iteration<'a>(settings: &'a [Setting<'_>]) -> Lines<'a> {
+fn by_iteration<'a>(settings: &'a [Setting]) -> Lines<'a> {
     let least = settings
         .iter()
-        .map(|setting| setting.sample().noise)
+        .map(|setting| setting.runs[0].noise)
         .fold(f64::INFINITY, f64::min);
-    let quiet: Vec<&Setting<'_>> = settings
+    let quiet: Vec<&Setting> = settings
         .iter()
-        .filter(|setting| setting.sample().noise == least)
+        .filter(|setting| setting.runs[0].noise == least)
         .collect();
-    let line = |setting: &&'a Setting<'_>| {
+    let line = |setting: &&'a Setting| {
         let points = setting
-            .curve
+            .all.curve
             .iter()
             .enumerate()
             .map(|(iteration, accuracy)| (iteration as f64, accuracy));
-        (Axis::Iteration.label(setting.sample()), points.collect())
+        (Axis::Iteration.label(&setting.runs[0]), points.collect())
     };
     quiet.iter().map(line).collect()
 }
 
-fn by_parameter<'a>(settings: &'a [Setting<'_>], axis: Axis, at: &[usize]) -> Lines<'a> {
+fn by_parameter<'a>(settings: &'a [Setting], axis: Axis, at: &[usize]) -> Lines<'a> {
     let mut families: BTreeMap<String, Vec<(f64, &[Accuracy])>> = BTreeMap::new();
     for setting in settings {
-        let run = setting.sample();
+        let run = &setting.runs[0];
         let x = match (axis, run.metric.parse()) {
             (Axis::Alpha, Ok(Selection::Fdg(alpha))) => alpha,
             (Axis::Alpha, _) => continue,
@@ -92,7 +68,7 @@ fn by_parameter<'a>(settings: &'a [Setting<'_>], axis: Axis, at: &[usize]) -> Li
         families
             .entry(axis.label(run))
             .or_default()
-            .push((x, &setting.curve));
+            .push((x, &setting.all.curve));
     }
     let mut lines = Vec::new();
     for (label, mut family) in families.into_iter().filter(|(_, family)| family.len() > 1) {
@@ -145,19 +121,7 @@ impl Axis {
     }
 }
 
-fn save(lines: &Lines<'_>, axis: Axis, file: &Path) -> Result<(), Failure> {
-    if lines.is_empty() {
-        let option = if axis == Axis::Alpha {
-            "--selection FDG:0.1,FDG:0.9"
-        } else {
-            "--noise 0,0.3"
-        };
-        let problem = format!(
-            "{}: the runs have one value to plot; simulate with several, as in {option}",
-            file.display()
-        );
-        return Err(Failure::new(Exit::BadInput, problem));
-    }
+fn figure(lines: &Lines<'_>, axis: Axis) -> Figure {
     let panel = |title: &str, unit: &str, measure: &dyn Fn(&Accuracy) -> f64| {
         let empty = LinePlot::new(axis.caption(), unit)
             .title(title)
@@ -177,5 +141,5 @@ fn save(lines: &Lines<'_>, axis: Axis, file: &Path) -> Result<(), Failure> {
     let panels = within
         .into_iter()
         .chain([panel("mAP", "Precision", &|accuracy| accuracy.map)]);
-    write_plot(file, &Figure::grid(panels, 3))
+    Figure::grid(panels, 3)
 }

@@ -6,13 +6,12 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use testsift_core::TestId;
-use testsift_project::WorkFolder;
+use testsift_files::{Lock, write_atomically};
+use testsift_project::{Cache, WorkFolder};
 use testsift_select::Session;
 
-use super::Answer;
-use crate::exit::{Exit, Failure};
-use crate::lock::Lock;
-use crate::output::{write_file, write_json};
+use super::turn::Answer;
+use crate::select::error::Error;
 
 const VERSION: u32 = 1;
 
@@ -42,13 +41,14 @@ impl SessionFile {
         given: Option<&Path>,
         root: &Path,
         session: &Session<'_>,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, Error> {
         let fingerprint = fingerprint(session);
         let path = match given {
             Some(path) => path.to_owned(),
-            None => WorkFolder::create(root)?.join(format!("select/{fingerprint}.json")),
+            None => usual_folder(root)?.join(format!("select/{fingerprint}.json")),
         };
-        let _lock = Lock::beside(&path)?;
+        let lock = Lock::try_beside(&path).map_err(Error::io(&path))?;
+        let _lock = lock.ok_or_else(|| Error::Busy { path: path.clone() })?;
         Ok(Self {
             path,
             fingerprint,
@@ -60,18 +60,15 @@ impl SessionFile {
         &self.path
     }
 
-    /// Gives the session the saved answers. False if there are none.
-    pub(super) fn restore(&self, session: &mut Session<'_>) -> Result<bool, Failure> {
+    /// Gives the session the saved answers, if there are any.
+    pub(super) fn restore(&self, session: &mut Session<'_>) -> Result<(), Error> {
         let bytes = match fs::read(&self.path) {
-            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(false),
-            read => read.map_err(|cause| Failure::io(&self.path, cause))?,
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(()),
+            read => read.map_err(Error::io(&self.path))?,
         };
-        let refuse = |problem: &dyn std::fmt::Display| {
-            let advice = "name another file with --session, or overwrite it with --restart";
-            Failure::new(
-                Exit::BadInput,
-                format_args!("{}: {problem}; {advice}", self.path.display()),
-            )
+        let refuse = |problem: &dyn std::fmt::Display| Error::UnusableAnswers {
+            path: self.path.clone(),
+            problem: problem.to_string(),
         };
         let saved: Saved = serde_json::from_slice(&bytes).map_err(|cause| refuse(&cause))?;
         if saved.version != VERSION {
@@ -87,10 +84,10 @@ impl SessionFile {
                 .answer(TestId::new(answer.row), answer.answer.outcome())
                 .map_err(|cause| refuse(&cause))?;
         }
-        Ok(!saved.answers.is_empty())
+        Ok(())
     }
 
-    pub(super) fn save(&self, session: &Session<'_>) -> Result<(), Failure> {
+    pub(super) fn save(&self, session: &Session<'_>) -> Result<(), Error> {
         let answers = session
             .answers()
             .iter()
@@ -104,7 +101,20 @@ impl SessionFile {
             fingerprint: self.fingerprint.clone(),
             answers: answers.collect(),
         };
-        write_file(&self.path, |output| write_json(output, &saved))
+        let written = write_atomically(&self.path, |output| {
+            serde_json::to_writer_pretty(&mut *output, &saved)?;
+            writeln!(output)
+        });
+        written.map_err(Error::io(&self.path))
+    }
+}
+
+/// The project's own or, if that cannot be written to, one in the cache that cleaning spares.
+fn usual_folder(root: &Path) -> Result<PathBuf, Error> {
+    let own = WorkFolder::create(root).ok();
+    match own.filter(|folder| Lock::shared(&folder.join("select/.lock")).is_ok()) {
+        Some(folder) => Ok(folder),
+        None => Ok(Cache::find()?.folder().to_owned()),
     }
 }
 

@@ -1,27 +1,21 @@
 //! Cuts one test out of its file, going by indentation, which serves any language.
 
-use testsift_core::Test;
-use testsift_project::SourceTree;
+use testsift_core::{Test, TestName};
+
+use crate::shown_sources::ShownSources;
 
 const MOST_LINES: usize = 200;
 
-pub(super) fn of(test: &Test, sources: &SourceTree) -> Option<String> {
-    let (owner, name) = test
-        .name
-        .split('[')
-        .next()?
-        .rsplit_once(['#', ':'])
-        .unwrap_or(("", &test.name));
-    // `tests/test_cart.py::TestCart` or `shop.CartTest$Empty`.
-    let owner = owner.split([':', '$']).next()?;
-    let java_file = format!("{}.java", owner.replace('.', "/"));
-    let mut files = test.file.as_deref().into_iter().chain([owner, &java_file]);
-    let text = files.find_map(|file| sources.text(file))?;
-    excerpt(&text, test.line, name.split('(').next()?)
+pub(super) fn of(test: &Test, sources: &mut ShownSources<'_>) -> Option<String> {
+    let name = TestName::parse(&test.name);
+    let outer_class = name.class().and_then(|class| class.split('$').next());
+    let java_file = outer_class.map(|class| format!("{}.java", class.replace('.', "/")));
+    let mut files = [test.file.as_deref(), name.file(), java_file.as_deref()].into_iter().flatten();
+    files.find_map(|file| excerpt(sources.file(file).lines.as_ref()?, test.line, name.title()))
 }
 
-fn excerpt(text: &str, line: Option<u32>, name: &str) -> Option<String> {
-    let lines: Vec<&str> = text.lines().collect();
+fn excerpt(lines: &[String], line: Option<u32>, name: &str) -> Option<String> {
+    let lines = Vec::from_iter(lines.iter().map(String::as_str));
     let is_annotation = |line: &&&str| line.trim_start().starts_with(['@', '#']);
     let declaration = format!(" {name}(");
     let given = line
