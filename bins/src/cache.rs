@@ -12,12 +12,15 @@ use crate::exit::Failure;
 use crate::output::{Format, OutputArgs};
 
 #[derive(Debug, clap::Args)]
-#[command(args_conflicts_with_subcommands = true, after_help = "\
+#[command(
+    args_conflicts_with_subcommands = true,
+    after_help = "\
 TESTSIFT_CACHE moves the cache, and TESTSIFT_CACHE_LIMIT bounds it, as in 5G.
 
 Examples:
   testsift cache
-  testsift cache clean .")]
+  testsift cache clean ."
+)]
 pub(crate) struct Args {
     #[command(subcommand)]
     action: Option<Action>,
@@ -47,7 +50,10 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<(), Failure> {
         Action::Show(output) => {
             let entries = cache.entries();
             let limit = HumanBytes(cache.limit());
-            console.note(format_args!("{folder} holds {} of at most {limit}", size(&entries)));
+            console.note(format_args!(
+                "{folder} holds {} of at most {limit}",
+                size(&entries)
+            ));
             output.show(console, &table(&entries, output.format), &entries)
         }
         Action::Clean { project } => {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use testsift_core::Spectrum;
 use testsift_coverage::{Error, ErrorKind, Format, ReadOptions, Warning};
-use testsift_engine::Input;
+use testsift_engine::{FaultsError, Input};
 
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
@@ -92,5 +92,14 @@ impl From<Error> for Failure {
             _ => Exit::BadInput,
         };
         Self::new(exit, error)
+    }
+}
+
+impl From<FaultsError> for Failure {
+    fn from(error: FaultsError) -> Self {
+        match error {
+            FaultsError::Io { path, source } => Self::io(&path, source),
+            FaultsError::Malformed { .. } => Self::new(Exit::BadInput, error),
+        }
     }
 }

@@ -3,6 +3,7 @@
 //! To embed testsift, use the `testsift-*` library crates instead.
 
 mod advice;
+mod cache;
 mod campaign;
 mod cases;
 mod collect;
@@ -19,13 +20,14 @@ mod output;
 mod prioritize;
 mod select;
 
-use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::console::Console;
 use crate::exit::Failure;
+
+const HELP_WIDTH: usize = 100;
 
 /// Tests fail, and testsift shows which lines are to blame.
 #[derive(Debug, Parser)]
@@ -33,16 +35,22 @@ use crate::exit::Failure;
     name = "testsift",
     bin_name = "testsift",
     version,
-    propagate_version = true,
-    max_term_width = 100
+    propagate_version = true
 )]
+#[command(max_term_width = HELP_WIDTH)]
 #[command(
     after_help = "Example:\n  testsift localize    Run this project's tests and rank its lines"
 )]
 struct Cli {
     #[command(subcommand)]
-    task: Task,
+    command: Command,
 
+    #[command(flatten)]
+    global: Global,
+}
+
+#[derive(Debug, clap::Args)]
+struct Global {
     /// Show no progress and no notes; warnings and errors still appear
     #[arg(short, long, global = true, help_heading = "Global options")]
     quiet: bool,
@@ -50,63 +58,84 @@ struct Cli {
 
 #[derive(Debug, clap::Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "there is one value per process")]
-enum Task {
-    /// Rank the lines most likely to blame for the failing tests
-    Localize(localize::Args),
-    /// Collect, describe, convert and merge per-test coverage
-    Coverage(coverage::Args),
-    /// Write test cases, or drive a test generator
-    Generate(generate::Args),
-    /// Pick the test most worth judging next
-    Select(select::Args),
-    /// Order tests so that failures come first
-    Prioritize(prioritize::Args),
-    /// Run mutation tools and compare their reports
-    Mutation(mutation::Args),
-    /// Compare test generators by the coverage that they reach
-    Campaign(campaign::Args),
+enum Command {
+    #[command(flatten)]
+    Task(Task),
+    /// Show or remove the builds that are kept for projects
+    Cache(cache::Args),
     /// Print a script that completes testsift's commands in a shell
     Completions(manual::CompletionsArgs),
     /// Write the man pages
     Man(manual::ManArgs),
 }
 
-impl Task {
-    fn run(self, console: &Console) -> Result<(), Failure> {
-        match self {
-            Self::Localize(args) => localize::run(args, console),
-            Self::Coverage(args) => coverage::run(args, console),
-            Self::Generate(args) => generate::run(args, console),
-            Self::Select(args) => select::run(args, console),
-            Self::Prioritize(args) => prioritize::run(args, console),
-            Self::Mutation(args) => mutation::run(args, console),
-            Self::Campaign(args) => campaign::run(args, console),
-            Self::Completions(args) => manual::completions(&args, Cli::command(), console),
-            Self::Man(args) => manual::man(&args, Cli::command()),
+/// Makes each task a subcommand, and a function that is the whole of `testsift-TASK`. That names
+/// no other task, so the linker leaves the others out.
+macro_rules! tasks {
+    ($($variant:ident $module:ident $about:literal)*) => {
+        #[derive(Debug, clap::Subcommand)]
+        #[allow(clippy::large_enum_variant, reason = "there is one value per process")]
+        enum Task {
+            $(#[command(about = $about)] $variant($module::Args),)*
         }
-    }
+
+        impl Task {
+            fn run(self, console: &Console) -> Result<(), Failure> {
+                match self {
+                    $(Self::$variant(args) => $module::run(args, console),)*
+                }
+            }
+        }
+
+        $(
+            #[doc = concat!("Runs `testsift-", stringify!($module), "` on the arguments of this process.")]
+            pub fn $module() -> ExitCode {
+                run_alone(concat!("testsift-", stringify!($module)), $about, $module::run)
+            }
+        )*
+    };
+}
+
+tasks! {
+    Localize localize "Rank the lines most likely to blame for the failing tests"
+    Coverage coverage "Collect, describe, convert and merge per-test coverage"
+    Generate generate "Write test cases, or drive a test generator"
+    Select select "Pick the test most worth judging next"
+    Prioritize prioritize "Order tests so that failures come first"
+    Mutation mutation "Run mutation tools and compare their reports"
+    Campaign campaign "Compare test generators by the coverage that they reach"
 }
 
 /// Runs `testsift` on the arguments of this process.
 pub fn run() -> ExitCode {
-    run_with(std::env::args_os())
+    let Cli { command, global } = Cli::parse();
+    with_console(&global, |console| match command {
+        Command::Task(task) => task.run(console),
+        Command::Cache(args) => cache::run(args, console),
+        Command::Completions(args) => manual::completions(&args, Cli::command(), console),
+        Command::Man(args) => manual::man(&args, Cli::command()),
+    })
 }
 
-/// Runs `testsift TASK` on the arguments of this process.
-pub fn run_task(task: &str) -> ExitCode {
-    run_with(
-        ["testsift", task]
-            .into_iter()
-            .map(OsString::from)
-            .chain(std::env::args_os().skip(1)),
-    )
+fn run_alone<A: clap::Args>(
+    name: &'static str,
+    about: &'static str,
+    task: fn(A, &Console) -> Result<(), Failure>,
+) -> ExitCode {
+    let program = <Global as clap::Args>::augment_args(A::augment_args(clap::Command::new(name)));
+    let matches = (program.about(about).version(env!("CARGO_PKG_VERSION")))
+        .propagate_version(true)
+        .max_term_width(HELP_WIDTH)
+        .get_matches();
+    let global = Global::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let args = A::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    with_console(&global, |console| task(args, console))
 }
 
-fn run_with(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let cli = Cli::parse_from(arguments);
+fn with_console(global: &Global, task: impl FnOnce(&Console) -> Result<(), Failure>) -> ExitCode {
     testsift_process::handle_interrupts();
-    let console = Console::new(cli.quiet);
-    let result = cli.task.run(&console);
+    let console = Console::new(global.quiet);
+    let result = task(&console);
     console.clear_progress();
     result.map_or_else(|failure| failure.report(&console), |()| ExitCode::SUCCESS)
 }

@@ -1,5 +1,5 @@
 //! `testsift campaign` as a program of its own.
 
 fn main() -> std::process::ExitCode {
-    testsift::run_task("campaign")
+    testsift::campaign()
 }

@@ -1,5 +1,5 @@
 //! `testsift coverage` as a program of its own.
 
 fn main() -> std::process::ExitCode {
-    testsift::run_task("coverage")
+    testsift::coverage()
 }

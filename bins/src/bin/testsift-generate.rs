@@ -1,5 +1,5 @@
 //! `testsift generate` as a program of its own.
 
 fn main() -> std::process::ExitCode {
-    testsift::run_task("generate")
+    testsift::generate()
 }

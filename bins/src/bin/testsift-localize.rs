@@ -1,5 +1,5 @@
 //! `testsift localize` as a program of its own.
 
 fn main() -> std::process::ExitCode {
-    testsift::run_task("localize")
+    testsift::localize()
 }

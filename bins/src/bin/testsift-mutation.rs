@@ -1,5 +1,5 @@
 //! `testsift mutation` as a program of its own.
 
 fn main() -> std::process::ExitCode {
-    testsift::run_task("mutation")
+    testsift::mutation()
 }

@@ -1,5 +1,5 @@
 //! `testsift prioritize` as a program of its own.
 
 fn main() -> std::process::ExitCode {
-    testsift::run_task("prioritize")
+    testsift::prioritize()
 }

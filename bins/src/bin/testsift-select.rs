@@ -1,5 +1,5 @@
 //! `testsift select` as a program of its own.
 
 fn main() -> std::process::ExitCode {
-    testsift::run_task("select")
+    testsift::select()
 }

@@ -205,7 +205,7 @@ impl From<Error> for Failure {
             Error::Coverage(cause) => cause.into(),
             Error::Project(cause) => cause.into(),
             Error::Ranking(cause) => cause.into(),
-            Error::Io { path, source } => Self::io(&path, source),
+            Error::Faults(cause) => cause.into(),
             Error::UnusedRevision => Self::new(Exit::Usage, "--since needs --method sift"),
             Error::UnusedCommand { .. } => Self::new(Exit::Usage, error),
             Error::NoOutcomes => Self::new(Exit::BadInput, format_args!("{error}; add --outcomes")),

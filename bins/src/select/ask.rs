@@ -67,7 +67,9 @@ impl<J: Judge> Judge for Interview<'_, J> {
         self.1.warn_all(warnings);
         if answered > 0 {
             let next = answered + 1;
-            (self.1).note(format_args!("resuming at question {next}; --restart forgets the answers"));
+            (self.1).note(format_args!(
+                "resuming at question {next}; --restart forgets the answers"
+            ));
         }
     }
 
@@ -93,7 +95,9 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
     judge.0.end(&sitting).map_err(Error::Judge)?;
     if sitting.answers > 0 {
         let file = sitting.file.display();
-        console.note(format_args!("the answers are kept in {file}; the same command resumes"));
+        console.note(format_args!(
+            "the answers are kept in {file}; the same command resumes"
+        ));
     }
     Ok(())
 }

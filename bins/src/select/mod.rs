@@ -53,9 +53,18 @@ impl From<Error> for Failure {
             Error::NoOutcomes => (Exit::BadInput, "add --outcomes"),
             Error::UnknownTest { .. } | Error::AmbiguousTest { .. } => (Exit::Usage, ""),
             Error::Busy { .. } => (Exit::Busy, ""),
-            Error::UnusableAnswers { .. } => (Exit::BadInput, "name another file with --session, or overwrite it with --restart"),
-            Error::NoOracle => (Exit::Usage, "generate it with --fixed, give --oracle, or judge its tests with `select ask`"),
-            Error::NoTables { .. } => (Exit::BadInput, "`select simulate --faults FILE --results DIR` writes them"),
+            Error::UnusableAnswers { .. } => (
+                Exit::BadInput,
+                "name another file with --session, or overwrite it with --restart",
+            ),
+            Error::NoOracle => (
+                Exit::Usage,
+                "generate it with --fixed, give --oracle, or judge its tests with `select ask`",
+            ),
+            Error::NoTables { .. } => (
+                Exit::BadInput,
+                "`select simulate --faults FILE --results DIR` writes them",
+            ),
             Error::Interrupted => (Exit::Interrupted, ""),
             _ => (Exit::BadInput, ""),
         };

@@ -103,7 +103,10 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
         for file in result_files(&simulation) {
             write_file(&folder.join(file.name()), |output| file.write(output))?;
         }
-        console.note(format_args!("wrote the result files into {}", folder.display()));
+        console.note(format_args!(
+            "wrote the result files into {}",
+            folder.display()
+        ));
     }
     emit(output, console, |output| match args.output.format {
         Format::Table => write_simulation(&simulation, output),

@@ -90,7 +90,10 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
         let Some(file) = file else { continue };
         let figure = accuracy_plot(&settings, axis, &args.at).ok_or_else(|| {
             let problem = "the runs have one value to plot; simulate with several, as in";
-            Failure::new(Exit::BadInput, format_args!("{}: {problem} {several}", file.display()))
+            Failure::new(
+                Exit::BadInput,
+                format_args!("{}: {problem} {several}", file.display()),
+            )
         })?;
         write_plot(file, &figure)?;
     }

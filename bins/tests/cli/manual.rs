@@ -107,3 +107,25 @@ fn the_commands_in_the_docs_print_what_is_shown() {
     }
     assert!(commands > 0);
 }
+
+#[test]
+fn each_task_is_a_program_with_no_other_in_it() {
+    let programs = [
+        ("localize", env!("CARGO_BIN_EXE_testsift-localize")),
+        ("select", env!("CARGO_BIN_EXE_testsift-select")),
+        ("campaign", env!("CARGO_BIN_EXE_testsift-campaign")),
+    ];
+    let size = |program| fs::metadata(program).unwrap().len();
+    for (task, program) in programs {
+        let options = |help: String| help.split_once("Options:").unwrap().1.to_owned();
+        let alone = assert_cmd::Command::new(program)
+            .args(["-q", "-h"])
+            .assert();
+        let within = testsift().args([task, "-h"]).assert();
+        assert_eq!(options(alone.success().out()), options(within.out()));
+        assert!(
+            size(program) < size(env!("CARGO_BIN_EXE_testsift")) / 10 * 9,
+            "{task}"
+        );
+    }
+}

@@ -15,6 +15,7 @@
 //! # Ok::<(), localize::Error>(())
 //! ```
 
+mod faults;
 mod input;
 mod saving;
 mod shown_sources;
@@ -34,6 +35,7 @@ pub mod prioritize;
 
 pub mod select;
 
+pub use faults::FaultsError;
 pub use input::{Input, Loaded};
 pub use saving::{SavedRun, run_and_save, saved_spectrum};
 pub use testsift_core::{Progress, Silent};

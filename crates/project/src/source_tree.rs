@@ -79,7 +79,8 @@ impl SourceTree {
     /// Whether git ignores the file at this path from the root. The tests that testsift has
     /// generated do not count: they are there to be read.
     pub fn is_ignored(&self, path: &str) -> bool {
-        !Path::new(path).starts_with(WorkFolder::NAME) && self.ignored.contains(&self.root, &self.root.join(path))
+        !Path::new(path).starts_with(WorkFolder::NAME)
+            && self.ignored.contains(&self.root, &self.root.join(path))
     }
 
     /// Like [`text`](Self::text), but nothing for a file that git ignores, which is not shared with

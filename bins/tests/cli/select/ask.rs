@@ -175,3 +175,20 @@ fn in_a_terminal_it_prompts_in_colour_and_survives_ctrl_c() {
     terminal.kill().unwrap();
     terminal.wait().unwrap();
 }
+
+#[test]
+fn says_when_no_candidate_is_left_and_keeps_names_on_their_line() {
+    let subject = Subject::new();
+    let matrix = "test,outcome,a.py:1,a.py:2\nbad,fail,1,1\n\"x\n::error::y\",pass,1,0\n";
+    std::fs::write(subject.0.path().join("m.csv"), matrix).unwrap();
+    let asked = subject.select("ask m.csv").write_stdin("right\n").assert();
+    let asked = asked.success().out();
+    assert!(
+        asked.ends_with("No candidate is left to ask about.\n"),
+        "{asked}"
+    );
+    let simulated = subject.select("simulate m.csv").assert().success().out();
+    for shown in [asked, simulated] {
+        assert!(shown.contains("x ::error::y"), "{shown}");
+    }
+}

@@ -79,7 +79,9 @@ fn writes_the_artifacts_files_and_recomputes_them() {
         let arguments = format!(
             "{SIMULATE} --initial test_heavy_express -n 1 -b {budget} --name Pöst-7 --results out"
         );
-        subject.select(&arguments).assert().success();
+        assert!(!subject.0.path().join("out/Pöst-7-covmat.csv").exists());
+        let matrix = if budget == 2 { " --covmat" } else { "" };
+        subject.select(&(arguments + matrix)).assert().success();
     }
     let kinds = [
         "summary",

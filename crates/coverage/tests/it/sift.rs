@@ -77,3 +77,26 @@ fn damage_behind_a_right_checksum_gives_an_error_or_a_usable_spectrum() {
     }
     assert!(usable > 0);
 }
+
+#[test]
+fn both_versions_open_and_the_second_keeps_its_provenance() {
+    let first = sift::read(&sample("stored/fares.sift")).unwrap();
+    let second = sift::read(&sample("stored/fares-2.sift")).unwrap();
+    assert_eq!(first.provenance(), &Default::default());
+    assert_eq!((second.test_count(), second.failing().count()), (4, 1));
+    assert!(second.provenance().sources["src/fare.py"].len() >= 10);
+
+    let mut partial = second.clone();
+    partial.provenance_mut().is_partial = true;
+    (partial.provenance_mut().caveats).push(testsift_core::Caveat::new("partial", "stopped"));
+    let file = Scratch::new();
+    sift::write(
+        &testsift_coverage::merge(&[second, partial.clone()]),
+        &file.path("a.sift"),
+    )
+    .unwrap();
+    assert_eq!(
+        sift::read(&file.path("a.sift")).unwrap().provenance(),
+        partial.provenance()
+    );
+}

@@ -1,4 +1,3 @@
-use std::io;
 use std::path::PathBuf;
 
 /// Why there are no [`Findings`](super::Findings). That no test fails is no error.
@@ -17,22 +16,9 @@ pub enum Error {
     /// The method's settings, or the level, do not fit.
     #[error(transparent)]
     Ranking(#[from] testsift_localize::Error),
-    /// The list of faults could not be read.
-    #[error("{}: {source}", path.display())]
-    Io {
-        /// The file.
-        path: PathBuf,
-        /// The system's reason.
-        source: io::Error,
-    },
-    /// The list of faults is malformed.
-    #[error("{}: {source}", path.display())]
-    BadFaults {
-        /// The file.
-        path: PathBuf,
-        /// What is wrong with it.
-        source: testsift_localize::Error,
-    },
+    /// The list of faults cannot be used.
+    #[error(transparent)]
+    Faults(#[from] crate::faults::FaultsError),
     /// A revision was given to a method that does not look at changes.
     #[error("only the method sift looks at what has changed")]
     UnusedRevision,

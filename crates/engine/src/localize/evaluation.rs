@@ -1,12 +1,8 @@
 //! How well a ranking did, by faults that are known.
 
-use std::path::Path;
-
 use serde::Serialize;
 use testsift_core::{Place, Ties};
 use testsift_localize::{Faults, Ranking};
-
-use super::error::Error;
 
 const CUTOFFS: [usize; 4] = [1, 3, 5, 10];
 
@@ -87,16 +83,4 @@ impl Evaluation {
             average_precision: measures.average_precision,
         }
     }
-}
-
-/// Reads a list of faults. Of a table of several bugs, it takes the one named like `input`.
-pub fn read_faults(file: &Path, input: &Path) -> Result<Faults, Error> {
-    let path = file.to_owned();
-    let text = match testsift_files::read_text(file) {
-        Ok(text) => text,
-        Err(source) => return Err(Error::Io { path, source }),
-    };
-    let input = input.canonicalize().unwrap_or_default();
-    let bug = input.file_prefix().unwrap_or_default().to_string_lossy();
-    Faults::parse(&text, &bug).map_err(|source| Error::BadFaults { path, source })
 }

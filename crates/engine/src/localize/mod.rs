@@ -21,11 +21,12 @@ pub use testsift_localize::{Level, Method};
 use testsift_process::Cancel;
 
 pub use self::error::Error;
-pub use self::evaluation::{Cutoff, Evaluation, FaultRank, FirstFault, read_faults};
+pub use self::evaluation::{Cutoff, Evaluation, FaultRank, FirstFault};
 pub use self::findings::{Block, Cause, Conclusion, Entry, Failure, Findings, Folders, Line};
 pub use self::listing::{ListedSource, Listing};
 pub use self::options::{Changes, Extent, Options};
 use self::subject::Subject;
+use crate::faults::read_faults;
 
 /// Runs a project's tests, or reads coverage, and ranks the lines.
 ///

@@ -19,7 +19,7 @@ pub enum Error {
     #[error(transparent)]
     Level(#[from] testsift_localize::Error),
     #[error(transparent)]
-    Faults(#[from] crate::localize::Error),
+    Faults(#[from] crate::faults::FaultsError),
     #[error("{}: {source}", path.display())]
     Io { path: PathBuf, source: io::Error },
     #[error("{} holds no coverage and no generated suite {suite}", path.display())]
@@ -47,7 +47,10 @@ pub enum Error {
     #[error("{} holds no *-runs-*.csv", folder.display())]
     NoTables { folder: PathBuf },
     #[error("{}: {source}", path.display())]
-    BadTable { path: PathBuf, source: testsift_select::Error },
+    BadTable {
+        path: PathBuf,
+        source: testsift_select::Error,
+    },
     #[error("read {read} runs, and none is left to summarize")]
     NoRuns { read: usize },
     #[error("interrupted")]
@@ -57,6 +60,9 @@ pub enum Error {
 impl Error {
     /// For `map_err`.
     pub(super) fn io(path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |source| Self::Io { path: path.to_owned(), source }
+        move |source| Self::Io {
+            path: path.to_owned(),
+            source,
+        }
     }
 }

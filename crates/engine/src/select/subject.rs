@@ -46,7 +46,10 @@ impl<'a> Subject<'a> {
         };
         // Here, tests without an outcome are the candidates.
         loaded.warnings.retain(|warning| {
-            !matches!(warning, Warning::Coverage(testsift_coverage::Warning::TestsWithoutOutcome(_)))
+            !matches!(
+                warning,
+                Warning::Coverage(testsift_coverage::Warning::TestsWithoutOutcome(_))
+            )
         });
         Ok(Self {
             options,
@@ -105,17 +108,32 @@ impl<'a> Subject<'a> {
 fn suite_folder(options: &SubjectOptions) -> Result<Option<PathBuf>, Error> {
     let path = &options.input.path;
     let around_spectrum = path.parent().filter(|_| path.ends_with(suite::SPECTRUM));
-    let places = [around_spectrum.unwrap_or(path).to_owned(), suite::folder(path, &options.suite)];
-    let found = places.into_iter().find(|folder| folder.join(suite::MANIFEST).is_file());
+    let places = [
+        around_spectrum.unwrap_or(path).to_owned(),
+        suite::folder(path, &options.suite),
+    ];
+    let found = places
+        .into_iter()
+        .find(|folder| folder.join(suite::MANIFEST).is_file());
     if found.is_none() && !options.input.is_coverage() {
-        return Err(Error::NoCoverage { path: path.clone(), suite: options.suite.clone() });
+        return Err(Error::NoCoverage {
+            path: path.clone(),
+            suite: options.suite.clone(),
+        });
     }
     Ok(found)
 }
 
 /// The name of the file, or of the nearest folder whose name says something: `Lang-1/spectrum.csv`.
 fn name_of(file: &Path) -> String {
-    const GENERIC: [&str; 6] = ["spectrum", "coverage", "matrix", "txt", "sfl", WorkFolder::NAME];
+    const GENERIC: [&str; 6] = [
+        "spectrum",
+        "coverage",
+        "matrix",
+        "txt",
+        "sfl",
+        WorkFolder::NAME,
+    ];
     let mut names = file.ancestors().filter_map(|path| match path.is_dir() {
         true => path.file_name(),
         false => path.file_prefix(),
@@ -142,6 +160,9 @@ fn find_test(spectrum: &Spectrum, name: &str) -> Result<TestId, Error> {
     match Vec::from_iter(spectrum.test_ids().filter(fits))[..] {
         [only] => Ok(only),
         [] => Err(Error::UnknownTest { name }),
-        [first, ..] => Err(Error::AmbiguousTest { name, example: spectrum.test(first).name.clone() }),
+        [first, ..] => Err(Error::AmbiguousTest {
+            name,
+            example: spectrum.test(first).name.clone(),
+        }),
     }
 }

@@ -57,7 +57,11 @@ pub struct Measures {
 }
 
 /// Reads the runs, and measures each setting. There is at least one.
-pub fn run(options: &Options, progress: &dyn Progress, cancel: &Cancel) -> Result<Vec<Setting>, Error> {
+pub fn run(
+    options: &Options,
+    progress: &dyn Progress,
+    cancel: &Cancel,
+) -> Result<Vec<Setting>, Error> {
     let files: Result<Vec<_>, _> = options.paths.iter().map(|path| files_of(path)).collect();
     let (files, mut runs) = (files?.concat(), Vec::new());
     progress.begin("Reading runs", Some(files.len() as u64));
@@ -81,7 +85,12 @@ pub fn run(options: &Options, progress: &dyn Progress, cancel: &Cancel) -> Resul
 
 /// The bits of numbers that are not negative sort as the numbers do.
 fn key(run: &Run) -> (&str, &str, Option<u64>, u64) {
-    (&run.metric, &run.formula, run.time_budget, run.noise.to_bits())
+    (
+        &run.metric,
+        &run.formula,
+        run.time_budget,
+        run.noise.to_bits(),
+    )
 }
 
 fn files_of(path: &Path) -> Result<Vec<PathBuf>, Error> {
@@ -98,17 +107,20 @@ fn files_of(path: &Path) -> Result<Vec<PathBuf>, Error> {
         }
     }
     if files.is_empty() {
-        return Err(Error::NoTables { folder: path.to_owned() });
+        return Err(Error::NoTables {
+            folder: path.to_owned(),
+        });
     }
     Ok(files)
 }
 
 impl Options {
     fn takes(&self, run: &Run) -> bool {
-        let is_metric = |name: &String| match (name.parse::<Selection>(), run.metric.parse::<Selection>()) {
-            (Ok(wanted), Ok(metric)) => wanted == metric,
-            _ => name.eq_ignore_ascii_case(&run.metric),
-        };
+        let is_metric =
+            |name: &String| match (name.parse::<Selection>(), run.metric.parse::<Selection>()) {
+                (Ok(wanted), Ok(metric)) => wanted == metric,
+                _ => name.eq_ignore_ascii_case(&run.metric),
+            };
         (self.metrics.is_empty() || self.metrics.iter().any(is_metric))
             && (self.noises.is_empty() || self.noises.contains(&run.noise))
             && (self.time_budget).is_none_or(|seconds| run.time_budget == Some(seconds))
@@ -121,7 +133,9 @@ impl Options {
         Setting {
             runs: runs.to_vec(),
             all: self.measures(&Vec::from_iter(runs)),
-            by_project: projects.map(|runs| (runs[0].project.clone(), self.measures(runs))).collect(),
+            by_project: projects
+                .map(|runs| (runs[0].project.clone(), self.measures(runs)))
+                .collect(),
         }
     }
 
@@ -130,6 +144,10 @@ impl Options {
         if let (Some(most), Some(last)) = (self.last_iteration, curve.last().cloned()) {
             curve.resize(usize::from(most) + 1, last);
         }
-        Measures { runs: runs.len(), curve, full: full_accuracy(runs.iter().copied()) }
+        Measures {
+            runs: runs.len(),
+            curve,
+            full: full_accuracy(runs.iter().copied()),
+        }
     }
 }

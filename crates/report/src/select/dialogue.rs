@@ -35,14 +35,20 @@ pub struct Dialogue<R, W> {
 impl<R: BufRead, W: Write> Dialogue<R, W> {
     /// Talks over these two streams.
     pub fn new(audience: Audience, input: R, output: W) -> Self {
-        Self { audience, input, output }
+        Self {
+            audience,
+            input,
+            output,
+        }
     }
 
     /// Writes how the sitting has ended.
     pub fn end(&mut self, sitting: &Sitting) -> io::Result<()> {
         if self.audience == Audience::Script {
             let warnings = Vec::from_iter(sitting.warnings.iter().map(Warning::to_caveat));
-            let Sitting { suspects, ending, .. } = sitting;
+            let Sitting {
+                suspects, ending, ..
+            } = sitting;
             let event = json!({ "event": "done", "suspects": suspects, "ending": ending, "warnings": warnings });
             return writeln!(self.output, "{event}");
         }
@@ -54,7 +60,14 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
     }
 
     fn put(&mut self, question: &Question, suspects: &[Suspect]) -> io::Result<()> {
-        let Question { number, test, file, fitness, source, .. } = question;
+        let Question {
+            number,
+            test,
+            file,
+            fitness,
+            source,
+            ..
+        } = question;
         if self.audience == Audience::Script {
             let event = json!({
                 "event": "question", "number": number, "test": test, "file": file,
@@ -63,7 +76,11 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
             return writeln!(self.output, "{event}");
         }
         write!(self.output, "\n{}", table(suspects))?;
-        writeln!(self.output, "\n{BOLD}Question {number}: {}{BOLD:#}", one_line(test))?;
+        writeln!(
+            self.output,
+            "\n{BOLD}Question {number}: {}{BOLD:#}",
+            one_line(test)
+        )?;
         for line in source.iter().flat_map(|source| source.lines()) {
             writeln!(self.output, "    {CODE}{}{CODE:#}", terminal_text(line))?;
         }
@@ -90,7 +107,11 @@ impl<R: BufRead, W: Write> Judge for Dialogue<R, W> {
             };
             match self.audience {
                 Audience::Person => write!(self.output, "{problem}\n{PROMPT}")?,
-                Audience::Script => writeln!(self.output, "{}", json!({ "event": "error", "message": problem }))?,
+                Audience::Script => writeln!(
+                    self.output,
+                    "{}",
+                    json!({ "event": "error", "message": problem })
+                )?,
             }
         }
     }

@@ -47,7 +47,8 @@ fn by_iteration<'a>(settings: &'a [Setting]) -> Lines<'a> {
         .collect();
     let line = |setting: &&'a Setting| {
         let points = setting
-            .all.curve
+            .all
+            .curve
             .iter()
             .enumerate()
             .map(|(iteration, accuracy)| (iteration as f64, accuracy));

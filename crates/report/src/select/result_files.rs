@@ -33,7 +33,11 @@ pub fn result_files(simulation: &Simulation) -> Vec<ResultFile<'_>> {
         contents.extend([Content::Tests(run), Content::Ranks(run)]);
         contents.extend((!simulation.faults.is_empty()).then_some(Content::Record(run)));
     }
-    (contents.into_iter().map(|content| ResultFile { simulation, content })).collect()
+    (contents.into_iter().map(|content| ResultFile {
+        simulation,
+        content,
+    }))
+    .collect()
 }
 
 impl ResultFile<'_> {
@@ -64,7 +68,7 @@ impl ResultFile<'_> {
             Content::Oracle => {
                 csv.row(["origin", "name", "value"])?;
                 for test in &simulation.tests {
-                    csv.row([&test.origin, &test.name, code(Some(test.verdict))])?;
+                    csv.row([&*test.origin, &test.name, code(Some(test.verdict))])?;
                 }
             }
             Content::Matrix => matrix(simulation, &mut csv)?,
@@ -96,16 +100,28 @@ fn questions(run: &Run, csv: &mut Csv<'_>) -> io::Result<()> {
     csv.row(["iteration", "test", "fitness", "oracle", "response"])?;
     for (number, it) in run.iterations.iter().enumerate().skip(1) {
         let fitness = it.fitness.unwrap_or_default().to_string();
-        csv.row([&number.to_string(), &it.test, &fitness, code(it.oracle), code(it.response)])?;
+        csv.row([
+            &*number.to_string(),
+            &it.test,
+            &fitness,
+            code(it.oracle),
+            code(it.response),
+        ])?;
     }
     Ok(())
 }
 
 fn ranks(simulation: &Simulation, run: &Run, csv: &mut Csv<'_>) -> io::Result<()> {
-    let titles = (0..run.iterations.len()).flat_map(|it| [format!("rank-{it}"), format!("score-{it}")]);
-    csv.row(["method", "is_buggy"].map(String::from).into_iter().chain(titles))?;
+    let titles =
+        (0..run.iterations.len()).flat_map(|it| [format!("rank-{it}"), format!("score-{it}")]);
+    csv.row(
+        ["method", "is_buggy"]
+            .map(String::from)
+            .into_iter()
+            .chain(titles),
+    )?;
     for (entry, (name, is_faulty)) in simulation.entries.iter().enumerate() {
-        let labels = [name, if *is_faulty { "True" } else { "False" }].map(String::from);
+        let labels = [name.as_str(), if *is_faulty { "True" } else { "False" }].map(String::from);
         let history = run.iterations.iter().map(|it| it.standings[entry]);
         let history = history.flat_map(|(rank, score)| [rank.to_string(), score.to_string()]);
         csv.row(labels.into_iter().chain(history))?;

@@ -30,14 +30,26 @@ pub fn write_simulation(simulation: &Simulation, output: &mut dyn Write) -> io::
     }
     if !simulation.faults.is_empty() {
         let ranks = spaced(&simulation.full_ranks);
-        writeln!(output, "\nRanks with every test judged: {ranks}\nRanks are of")?;
+        writeln!(
+            output,
+            "\nRanks with every test judged: {ranks}\nRanks are of"
+        )?;
     }
     (simulation.faults.iter()).try_for_each(|name| writeln!(output, "  {}", one_line(name)))
 }
 
 /// A row for each iteration of each run.
 pub fn simulation_table(simulation: &Simulation) -> Table {
-    let mut table = Table::new(["metric", "noise", "iteration", "test", "fitness", "oracle", "response", "ranks"]);
+    let mut table = Table::new([
+        "metric",
+        "noise",
+        "iteration",
+        "test",
+        "fitness",
+        "oracle",
+        "response",
+        "ranks",
+    ]);
     for run in &simulation.runs {
         for row in rows(run, |fitness| fitness.to_string()) {
             let setting = [run.record.metric.clone(), run.record.noise.to_string()];
@@ -63,7 +75,10 @@ pub fn simulation_json(simulation: &Simulation) -> Value {
             "initial": run.initial, "iterations": iterations(run),
         })
     });
-    let summary = simulation.summary.iter().map(|&(measure, value)| (measure.into(), value.into()));
+    let summary = simulation
+        .summary
+        .iter()
+        .map(|&(measure, value)| (measure.into(), value.into()));
     json!({
         "subject": simulation.subject,
         "summary": Map::from_iter(summary),
@@ -88,11 +103,20 @@ fn rows(run: &Run, spell: fn(f64) -> String) -> impl Iterator<Item = [String; 6]
             _ => it.test.clone(),
         };
         let fitness = it.fitness.map(spell).unwrap_or_default();
-        [number.to_string(), test, fitness, word(it.oracle).into(), word(it.response).into(), spaced(&it.ranks)]
+        [
+            number.to_string(),
+            test,
+            fitness,
+            word(it.oracle).into(),
+            word(it.response).into(),
+            spaced(&it.ranks),
+        ]
     })
 }
 
 fn spaced(ranks: &[Option<usize>]) -> String {
-    let ranks = ranks.iter().map(|rank| rank.map_or("-".to_owned(), |rank| rank.to_string()));
+    let ranks = ranks
+        .iter()
+        .map(|rank| rank.map_or("-".to_owned(), |rank| rank.to_string()));
     Vec::from_iter(ranks).join(" ")
 }

@@ -17,8 +17,15 @@ impl SummaryRows {
         let mut rows = Vec::new();
         for setting in settings {
             let run = &setting.runs[0];
-            let formula = if run.formula.is_empty() { "ochiai" } else { &run.formula };
-            let projects = setting.by_project.iter().map(|(name, it)| (name.as_str(), it));
+            let formula = if run.formula.is_empty() {
+                "ochiai"
+            } else {
+                &run.formula
+            };
+            let projects = setting
+                .by_project
+                .iter()
+                .map(|(name, it)| (name.as_str(), it));
             for (project, measures) in [("all", &setting.all)].into_iter().chain(projects) {
                 let row = |iteration: Value, accuracy: &Accuracy| {
                     let within = |n| rounded(accuracy.within(n));
@@ -64,7 +71,11 @@ impl SummaryRows {
             let is_label = ["formula", "time_budget", "noise", "project"].contains(&title.as_str());
             !(is_for_people && is_label) || rows.iter().any(|row| row[title] != rows[0][title])
         };
-        let titles = rows.first().and_then(Value::as_object).into_iter().flat_map(|row| row.keys());
+        let titles = rows
+            .first()
+            .and_then(Value::as_object)
+            .into_iter()
+            .flat_map(|row| row.keys());
         let titles = Vec::from_iter(titles.filter(is_shown));
         let spell = |title: &str, cell: &Value| match (cell, cell.as_f64()) {
             (Value::String(text), _) => text.clone(),

@@ -99,7 +99,16 @@ impl Layout {
             }
         };
         let ranks_in = |column| parse_ranks(cell(column)).map_err(|problem| row.error(problem));
-        let [schema, metric, formula, noise, time_budget, suite, project, bug] = self.labels;
+        let [
+            schema,
+            metric,
+            formula,
+            noise,
+            time_budget,
+            suite,
+            project,
+            bug,
+        ] = self.labels;
         if let Some(version) = number(schema)?.filter(|it| it.to_string() != SCHEMA) {
             return Err(row.error(format_args!(
                 "this is version {version} of the format; a newer testsift can read it"

@@ -67,17 +67,27 @@ pub fn run(options: &Options, judge: &mut dyn Judge, cancel: &Cancel) -> Result<
     }
     judge.begin(session.answers().len(), &subject.warnings);
 
-    let mut board = Board { options, scoreboard, session, sources: ShownSources::new(&subject.sources) };
+    let mut board = Board {
+        options,
+        scoreboard,
+        session,
+        sources: ShownSources::new(&subject.sources),
+    };
     let mut previous = None;
     let (ending, suspects) = loop {
-        let standings = board.scoreboard.standings(&board.session.scores(options.subject.formula()));
+        let standings = board
+            .scoreboard
+            .standings(&board.session.scores(options.subject.formula()));
         let suspects = board.suspects(&standings, previous.as_ref());
         let pick = match board.pick() {
             Ok(_) if cancel.is_requested() => break (Ending::Quit, suspects),
             Ok(pick) => pick,
             Err(ending) => break (ending, suspects),
         };
-        match judge.reply(&board.question(pick), &suspects).map_err(Error::Judge)? {
+        match judge
+            .reply(&board.question(pick), &suspects)
+            .map_err(Error::Judge)?
+        {
             Reply::Answer(answer) => board.session.answer(pick.test, answer.outcome())?,
             Reply::Undo => drop(board.session.undo()),
             Reply::Quit => break (Ending::Quit, board.suspects(&standings, None)),
@@ -105,11 +115,15 @@ struct Board<'a> {
 impl Board<'_> {
     fn pick(&self) -> Result<Pick, Ending> {
         let answers = self.session.answers().iter();
-        let judged = answers.filter(|(_, verdict)| *verdict != Outcome::Skipped).count();
+        let judged = answers
+            .filter(|(_, verdict)| *verdict != Outcome::Skipped)
+            .count();
         if self.options.budget.is_some_and(|budget| judged >= budget) {
             return Err(Ending::BudgetSpent);
         }
-        self.session.pick(&self.options.selection).ok_or(Ending::NoCandidateLeft)
+        self.session
+            .pick(&self.options.selection)
+            .ok_or(Ending::NoCandidateLeft)
     }
 
     fn question(&mut self, pick: Pick) -> Question {
@@ -126,9 +140,15 @@ impl Board<'_> {
     fn suspects(&mut self, standings: &Standings, previous: Option<&Standings>) -> Vec<Suspect> {
         let top = standings.order().take(self.options.suspects);
         let suspects = top.map(|entry| {
-            let element = self.session.spectrum().element(self.scoreboard.first_line(entry));
+            let element = self
+                .session
+                .spectrum()
+                .element(self.scoreboard.first_line(entry));
             let name = self.scoreboard.name(entry);
-            let place = element.file.zip(element.line).filter(|_| name == element.to_string());
+            let place = element
+                .file
+                .zip(element.line)
+                .filter(|_| name == element.to_string());
             let code = place.and_then(|(file, line)| self.sources.file(file).line(line));
             Suspect {
                 rank: standings.rank(entry),

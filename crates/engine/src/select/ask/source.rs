@@ -10,7 +10,9 @@ pub(super) fn of(test: &Test, sources: &mut ShownSources<'_>) -> Option<String> 
     let name = TestName::parse(&test.name);
     let outer_class = name.class().and_then(|class| class.split('$').next());
     let java_file = outer_class.map(|class| format!("{}.java", class.replace('.', "/")));
-    let mut files = [test.file.as_deref(), name.file(), java_file.as_deref()].into_iter().flatten();
+    let mut files = [test.file.as_deref(), name.file(), java_file.as_deref()]
+        .into_iter()
+        .flatten();
     files.find_map(|file| excerpt(sources.file(file).lines.as_ref()?, test.line, name.title()))
 }
 

@@ -36,12 +36,27 @@ impl<'a> Experiment<'a> {
         let known = Vec::from_iter(judged.failing().chain(judged.passing()));
         let mut scores = options.subject.formula().scores(&judged);
         let priors = subject.priors(&judged, &known, scoreboard.level());
-        scores.iter_mut().zip(priors).for_each(|(score, prior)| *score *= prior);
-        Self { full: scoreboard.standings(&scores), options, subject, scoreboard, verdicts, faults }
+        scores
+            .iter_mut()
+            .zip(priors)
+            .for_each(|(score, prior)| *score *= prior);
+        Self {
+            full: scoreboard.standings(&scores),
+            options,
+            subject,
+            scoreboard,
+            verdicts,
+            faults,
+        }
     }
 
     pub(super) fn run(&self, mut session: Session<'_>, selection: Selection, noise: f64) -> Run {
-        let Options { budget, each_failing, seed, .. } = *self.options;
+        let Options {
+            budget,
+            each_failing,
+            seed,
+            ..
+        } = *self.options;
         let budget = budget.unwrap_or(if each_failing { 20 } else { 3 });
         let oracle = Oracle::new(self.verdicts.iter().copied()).with_noise(noise, seed);
         let mut iterations = vec![self.iteration(&session, None)];
@@ -53,15 +68,28 @@ impl<'a> Experiment<'a> {
         Run {
             setting: self.setting(selection, noise, session.initial()[0]),
             seed,
-            initial: session.initial().iter().map(|&test| self.name(test)).collect(),
+            initial: session
+                .initial()
+                .iter()
+                .map(|&test| self.name(test))
+                .collect(),
             record: self.record(selection, noise, &iterations),
             iterations,
         }
     }
 
-    pub(super) fn conclude(&self, initial: &[TestId], runs: Vec<Run>, warnings: Vec<Warning>) -> Simulation {
+    pub(super) fn conclude(
+        &self,
+        initial: &[TestId],
+        runs: Vec<Run>,
+        warnings: Vec<Warning>,
+    ) -> Simulation {
         let (spectrum, detail) = (&self.subject.spectrum, self.options.detail);
-        let is_faulty = |entry| self.faults.iter().any(|(_, entries)| entries.contains(&entry));
+        let is_faulty = |entry| {
+            self.faults
+                .iter()
+                .any(|(_, entries)| entries.contains(&entry))
+        };
         let lines = spectrum.elements().filter(|_| detail >= Detail::Coverage);
         Simulation {
             subject: self.subject.name.clone(),
@@ -69,15 +97,24 @@ impl<'a> Experiment<'a> {
             faults: self.faults.iter().map(|(name, _)| name.clone()).collect(),
             full_ranks: self.ranks(&self.full),
             runs,
-            tests: if detail >= Detail::Entries { self.tests(initial) } else { Vec::new() },
-            entries: (self.kept_entries().map(|it| (self.scoreboard.name(it), is_faulty(it)))).collect(),
+            tests: if detail >= Detail::Entries {
+                self.tests(initial)
+            } else {
+                Vec::new()
+            },
+            entries: (self
+                .kept_entries()
+                .map(|it| (self.scoreboard.name(it), is_faulty(it))))
+            .collect(),
             lines: lines.map(|line| line.to_string()).collect(),
             warnings,
         }
     }
 
     fn iteration(&self, session: &Session<'_>, question: Option<Question>) -> Iteration {
-        let standings = self.scoreboard.standings(&session.scores(self.options.subject.formula()));
+        let standings = self
+            .scoreboard
+            .standings(&session.scores(self.options.subject.formula()));
         let mut initial = session.initial().iter().copied();
         let start = || initial.find(|&test| self.subject.spectrum.test(test).failed());
         let test = question.map(|it| it.test).or_else(start);
@@ -87,7 +124,10 @@ impl<'a> Experiment<'a> {
             oracle: question.map(|it| it.oracle.into()),
             response: question.map(|it| it.response.into()),
             ranks: self.ranks(&standings),
-            standings: (self.kept_entries().map(|it| (standings.rank(it), standings.score(it)))).collect(),
+            standings: (self
+                .kept_entries()
+                .map(|it| (standings.rank(it), standings.score(it))))
+            .collect(),
         }
     }
 
@@ -101,11 +141,16 @@ impl<'a> Experiment<'a> {
     /// For each fault, the best rank of its entries.
     fn ranks(&self, standings: &Standings) -> Vec<Option<usize>> {
         let best = |entries: &[usize]| entries.iter().map(|&entry| standings.rank(entry)).min();
-        self.faults.iter().map(|(_, entries)| best(entries)).collect()
+        self.faults
+            .iter()
+            .map(|(_, entries)| best(entries))
+            .collect()
     }
 
     fn setting(&self, selection: Selection, noise: f64, first: TestId) -> String {
-        let Options { seed, each_failing, .. } = *self.options;
+        let Options {
+            seed, each_failing, ..
+        } = *self.options;
         let is_random = noise > 0.0 || matches!(selection, Selection::Random(_));
         let parts = [
             Some(selection.to_string()),
@@ -120,7 +165,9 @@ impl<'a> Experiment<'a> {
 
     fn record(&self, selection: Selection, noise: f64, iterations: &[Iteration]) -> study::Run {
         let name = self.subject.name.as_str();
-        let numbered = name.rsplit_once('-').filter(|(_, bug)| bug.parse::<u32>().is_ok());
+        let numbered = name
+            .rsplit_once('-')
+            .filter(|(_, bug)| bug.parse::<u32>().is_ok());
         let (project, bug) = numbered.unwrap_or(("", name));
         let mut record = study::Run::default();
         (record.metric, record.noise) = (selection.to_string(), noise);
@@ -136,7 +183,8 @@ impl<'a> Experiment<'a> {
             !earlier.any(|entry| self.faults[index].1.contains(entry))
         };
         let counted = Vec::from_iter((0..self.faults.len()).filter(|&index| is_first_there(index)));
-        let of_counted = |ranks: &[Option<usize>]| counted.iter().filter_map(|&it| ranks[it]).collect();
+        let of_counted =
+            |ranks: &[Option<usize>]| counted.iter().filter_map(|&it| ranks[it]).collect();
         record.ranks = iterations.iter().map(|it| of_counted(&it.ranks)).collect();
         record.full_ranks = of_counted(&self.ranks(&self.full));
         record
@@ -157,15 +205,25 @@ impl<'a> Experiment<'a> {
         let candidates = (spectrum.test_ids())
             .filter(|id| self.verdicts[id.index()] != Outcome::Skipped && !known.contains(id))
             .map(|id| describe(id, spectrum.test(id).file.as_deref().unwrap_or("candidate")));
-        initial.iter().map(|&id| describe(id, "initial_test")).chain(candidates).collect()
+        initial
+            .iter()
+            .map(|&id| describe(id, "initial_test"))
+            .chain(candidates)
+            .collect()
     }
 
     fn summary(&self) -> [(&'static str, usize); 7] {
         let (spectrum, verdicts) = (&self.subject.spectrum, &self.verdicts);
-        let failing = spectrum.test_ids().filter(|id| verdicts[id.index()] == Outcome::Failed);
+        let failing = spectrum
+            .test_ids()
+            .filter(|id| verdicts[id.index()] == Outcome::Failed);
         let counts = spectrum.cover_counts(failing.clone());
-        let suspicious = spectrum.element_ids().filter(|line| counts[line.index()] > 0);
-        let entries = suspicious.clone().map(|line| self.scoreboard.entry_of(line));
+        let suspicious = spectrum
+            .element_ids()
+            .filter(|line| counts[line.index()] > 0);
+        let entries = suspicious
+            .clone()
+            .map(|line| self.scoreboard.entry_of(line));
         let taking_part = verdicts.iter().filter(|&&it| it != Outcome::Skipped);
         [
             ("num_total_tests", taking_part.count()),
@@ -173,7 +231,10 @@ impl<'a> Experiment<'a> {
             ("num_lines", spectrum.element_count()),
             ("num_suspicious_lines", suspicious.count()),
             ("num_total_methods", self.scoreboard.entries()),
-            ("num_suspicious_methods", FxHashSet::from_iter(entries).len()),
+            (
+                "num_suspicious_methods",
+                FxHashSet::from_iter(entries).len(),
+            ),
             ("num_buggy_methods", self.faults.len()),
         ]
     }

@@ -15,13 +15,19 @@ pub use self::options::{Detail, Options};
 pub use self::simulation::{Iteration, JudgedTest, Run, Simulation, Verdict};
 use super::error::Error;
 use super::subject::Subject;
-use crate::localize::read_faults;
+use crate::faults::read_faults;
 use crate::warning::Warning;
 
 /// Makes a run for each metric, noise and start.
-pub fn run(options: &Options, progress: &dyn Progress, cancel: &Cancel) -> Result<Simulation, Error> {
+pub fn run(
+    options: &Options,
+    progress: &dyn Progress,
+    cancel: &Cancel,
+) -> Result<Simulation, Error> {
     let faults = options.faults.as_deref();
-    let faults = faults.map(|file| read_faults(file, &options.subject.input.path)).transpose()?;
+    let faults = faults
+        .map(|file| read_faults(file, &options.subject.input.path))
+        .transpose()?;
     let mut subject = Subject::load(&options.subject, false)?;
     subject.name = options.name.clone().unwrap_or(subject.name);
     let oracle = verdicts::oracle_file(options, &subject)?;
@@ -32,7 +38,8 @@ pub fn run(options: &Options, progress: &dyn Progress, cancel: &Cancel) -> Resul
     let (level, mut warnings) = (scoreboard.level(), subject.warnings.clone());
     let session = subject.session(&initial, level)?;
     let faults = faults.iter().flat_map(|faults| faults.iter());
-    let faults = Vec::from_iter(faults.map(|it| (it.name.clone(), entries_of(it, spectrum, &scoreboard))));
+    let faults =
+        Vec::from_iter(faults.map(|it| (it.name.clone(), entries_of(it, spectrum, &scoreboard))));
     warnings.extend(check_faults(&faults)?);
     let experiment = Experiment::new(options, &subject, scoreboard, verdicts, faults);
 
@@ -46,7 +53,9 @@ pub fn run(options: &Options, progress: &dyn Progress, cancel: &Cancel) -> Resul
     progress.begin("Simulating", Some((starts.len() * settings.len()) as u64));
     let mut runs = Vec::new();
     for start in starts {
-        let own = start.map(|test| subject.session(&[test], level)).transpose()?;
+        let own = start
+            .map(|test| subject.session(&[test], level))
+            .transpose()?;
         for &(selection, noise) in &settings {
             if cancel.is_requested() {
                 return Err(Error::Interrupted);
@@ -65,7 +74,10 @@ fn entries_of(fault: &Fault, spectrum: &Spectrum, scoreboard: &Scoreboard<'_>) -
         let ids = spectrum.element_ids();
         lines.extend(ids.filter(|&id| spectrum.element(id).to_string().starts_with(&fault.name)));
     }
-    lines.into_iter().map(|line| scoreboard.entry_of(line)).collect()
+    lines
+        .into_iter()
+        .map(|line| scoreboard.entry_of(line))
+        .collect()
 }
 
 fn check_faults(faults: &[(String, Vec<usize>)]) -> Result<Vec<Warning>, Error> {
@@ -74,5 +86,8 @@ fn check_faults(faults: &[(String, Vec<usize>)]) -> Result<Vec<Warning>, Error> 
     if !faults.is_empty() && missing.len() == faults.len() {
         return Err(Error::FaultsNotCovered { faults: missing });
     }
-    Ok(missing.into_iter().map(|fault| Warning::FaultNotCovered { fault }).collect())
+    Ok(missing
+        .into_iter()
+        .map(|fault| Warning::FaultNotCovered { fault })
+        .collect())
 }

@@ -10,7 +10,10 @@ use crate::select::error::Error;
 use crate::select::subject::Subject;
 use crate::warning::Warning;
 
-pub(super) fn oracle_file(options: &Options, subject: &Subject<'_>) -> Result<Option<PathBuf>, Error> {
+pub(super) fn oracle_file(
+    options: &Options,
+    subject: &Subject<'_>,
+) -> Result<Option<PathBuf>, Error> {
     match (&options.oracle, &subject.suite) {
         (None, Some((folder, _))) => {
             let own = Some(folder.join(suite::ORACLE)).filter(|file| file.is_file());
@@ -22,17 +25,27 @@ pub(super) fn oracle_file(options: &Options, subject: &Subject<'_>) -> Result<Op
 
 /// A test that nothing gives a verdict is marked as skipped, and takes no part. A broken one gets
 /// [`Outcome::Unknown`] with `skip_broken`, and else counts as failed.
-pub(super) fn settle(subject: &mut Subject<'_>, oracle: Option<&Path>, skip_broken: bool) -> Result<Vec<Outcome>, Error> {
+pub(super) fn settle(
+    subject: &mut Subject<'_>,
+    oracle: Option<&Path>,
+    skip_broken: bool,
+) -> Result<Vec<Outcome>, Error> {
     let spectrum = &mut subject.spectrum;
     let is_open = |id: &TestId| spectrum.test(*id).outcome == Outcome::Unknown;
     let open = Vec::from_iter(spectrum.test_ids().filter(is_open));
     let mut judged = spectrum.with_tests(open.iter().copied());
     if let Some(file) = oracle {
         let misfits = testsift_coverage::read_outcomes(file)?.apply_to(&mut judged);
-        let misfits = misfits.ok_or_else(|| Error::ForeignOracle { path: file.to_owned() })?;
-        subject.warnings.extend(misfits.into_iter().map(Warning::Coverage));
+        let misfits = misfits.ok_or_else(|| Error::ForeignOracle {
+            path: file.to_owned(),
+        })?;
+        subject
+            .warnings
+            .extend(misfits.into_iter().map(Warning::Coverage));
     } else if !open.is_empty() {
-        subject.warnings.push(Warning::NoVerdicts { tests: open.len() });
+        subject
+            .warnings
+            .push(Warning::NoVerdicts { tests: open.len() });
     }
 
     let mut verdicts = Vec::from_iter(spectrum.tests().iter().map(|test| test.outcome));
