@@ -13,7 +13,6 @@ mod exit;
 mod generate;
 mod input;
 mod localize;
-mod lock;
 mod manual;
 mod mutation;
 mod output;

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use anstream::AutoStream;
 use serde::Serialize;
 use testsift_files::write_atomically;
-use testsift_report::Table;
 use testsift_report::plot::{Figure, ImageFormat};
+use testsift_report::{Render, Table};
 
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
@@ -46,6 +46,17 @@ impl OutputArgs {
                 Format::Table => write!(output, "{table}"),
                 Format::Csv => table.write_csv(output),
                 Format::Json => write_json(output, json),
+            }
+        })
+    }
+
+    /// Shows a result in the chosen format.
+    pub(crate) fn render(&self, console: &Console, result: &impl Render) -> Result<(), Failure> {
+        emit(self.output.as_deref(), console, |output| {
+            match self.format {
+                Format::Table => output.write_all(result.text().as_bytes()),
+                Format::Csv => result.table().write_csv(output),
+                Format::Json => write_json(output, &result.json()),
             }
         })
     }

@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 
-use testsift_campaign::{Comparison, Means};
-use testsift_report::terminal_text;
+use testsift_engine::Cancel;
+use testsift_engine::campaign::{CompareOptions, compare};
+use testsift_report::campaign::{Chart, Rows, Standings, files, html};
+use testsift_report::plot::ImageFormat;
 
-use super::charts::Chart;
-use super::findings::{Findings, Rows};
-use super::{default_results, page, read_curves};
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
-use crate::output::{Format, OutputArgs, emit, write_file, write_plot};
+use crate::output::{OutputArgs, write_file};
 
 pub(super) const HELP: &str = "Examples:
   testsift campaign plot experiments --html report.html
@@ -57,7 +56,7 @@ pub(super) struct Args {
     #[arg(long)]
     by_limit: bool,
 
-    /// The condition that the others are tested against at each limit [default: the first]
+    /// The condition that the others are tested against at each limit [default: the campaign's first]
     #[arg(long, value_name = "NAME")]
     baseline: Option<String>,
 
@@ -76,124 +75,45 @@ enum Image {
     Svg,
 }
 
-pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
-    let comparisons = args.comparisons(console)?;
-    let findings = Findings::new(&comparisons, args.baseline(&comparisons)?);
-    for comparison in &comparisons {
-        warn_of_gaps(comparison, console);
-        args.write_files(comparison, console)?;
+pub(super) fn run(args: Args, console: &Console) -> Result<(), Failure> {
+    let (mut options, mut folder) = (CompareOptions::default(), args.out_dir);
+    (options.paths, options.baseline) = (args.paths, args.baseline);
+    options.tidy_copies = args.write_data;
+    if args.small_tests {
+        options.first_suffix = "+small-tests".to_owned();
+        folder.push("smalltestData");
     }
-    if let Some(file) = &args.html {
-        let html = page::html(&findings).map_err(|error| Failure::new(Exit::BadInput, error))?;
-        write_file(file, |output| output.write_all(html.as_bytes()))?;
-        console.note(format_args!("wrote {}", file.display()));
-    }
+    let findings = compare(&options, console, &Cancel::current())?;
+    console.warn_all(&findings.warnings);
 
-    let rows = if args.by_limit {
-        Rows::Limits
-    } else {
-        Rows::Conditions
+    let chart = match (args.median, args.line) {
+        (true, _) => Chart::Medians,
+        (_, true) => Chart::Means,
+        _ => Chart::Boxes,
     };
-    if args.output.format != Format::Table {
-        return args
-            .output
-            .show(console, &rows.table(&findings.comparisons, true), &findings);
-    }
-    emit(args.output.output.as_deref(), console, |output| {
-        write!(
-            output,
-            "{}",
-            rows.table(&findings.comparisons, comparisons.len() > 1)
-        )?;
-        findings.verdicts.iter().try_for_each(|judgement| {
-            let text = format!("{}\n  {}", judgement.heading(), judgement.summary);
-            writeln!(output, "\n{}", terminal_text(&text))
-        })
-    })
-}
-
-impl Args {
-    fn comparisons(&self, console: &Console) -> Result<Vec<Comparison>, Failure> {
-        let paths = if self.paths.is_empty() {
-            vec![default_results()]
-        } else {
-            self.paths.clone()
-        };
-        let mut curves = read_curves(&paths, console)?;
-        if let Some(first) = curves.first_mut().filter(|_| self.small_tests) {
-            first.condition.push_str("+small-tests");
-        }
-        if paths.iter().all(|path| !path.is_dir()) {
-            return Ok(vec![Comparison::new(curves)?]);
-        }
-        Ok(Comparison::group(curves)?)
-    }
-
-    /// The baseline as the results spell it.
-    fn baseline<'a>(&self, comparisons: &'a [Comparison]) -> Result<Option<&'a str>, Failure> {
-        let Some(wanted) = &self.baseline else {
-            return Ok(None);
-        };
-        let mut curves = comparisons.iter().flat_map(Comparison::curves);
-        match curves.find(|curve| curve.condition.to_lowercase() == wanted.to_lowercase()) {
-            Some(curve) => Ok(Some(&curve.condition)),
-            None => Err(Failure::new(
-                Exit::Usage,
-                format_args!("the results have no condition `{wanted}`"),
-            )),
+    let format = match args.image {
+        Image::Png => ImageFormat::Png,
+        Image::Svg => ImageFormat::Svg,
+    };
+    let undrawable = |error| Failure::new(Exit::BadInput, error);
+    let write = |file: PathBuf, bytes: &[u8]| {
+        let written = write_file(&file, |output| output.write_all(bytes));
+        written.map(|()| console.note(format_args!("wrote {}", file.display())))
+    };
+    for finding in &findings.comparisons {
+        for (name, bytes) in files(&findings, finding, chart, format).map_err(undrawable)? {
+            write(
+                folder.strip_prefix(".").unwrap_or(&folder).join(name),
+                &bytes,
+            )?;
         }
     }
-
-    fn write_files(&self, comparison: &Comparison, console: &Console) -> Result<(), Failure> {
-        let chart = match (self.median, self.line) {
-            (true, _) => Chart::Medians,
-            (_, true) => Chart::Means,
-            _ => Chart::Boxes,
-        };
-        let extension = match self.image {
-            Image::Png => "png",
-            Image::Svg => "svg",
-        };
-        let folder = self.out_dir.join(if self.small_tests {
-            "smalltestData"
-        } else {
-            ""
-        });
-        let folder = folder.strip_prefix(".").unwrap_or(&folder);
-        let title = comparison.title();
-        let csv = folder.join("csv").join(format!("{title}.csv"));
-        let plot = folder.join("plots").join(format!("{title}.{extension}"));
-        write_file(&csv, |output| {
-            output.write_all(Means::new(comparison).to_csv().as_bytes())
-        })?;
-        write_plot(&plot, &chart.of(comparison))?;
-        console.note(format_args!(
-            "wrote {} and {}",
-            csv.display(),
-            plot.display()
-        ));
-
-        if let Some(folder) = &self.write_data {
-            let mut measured = comparison
-                .curves()
-                .iter()
-                .filter(|curve| curve.measured() > 0);
-            measured.try_for_each(|curve| curve.write(folder))?;
-        }
-        Ok(())
+    if let Some(file) = args.html {
+        write(file, html(&findings).map_err(undrawable)?.as_bytes())?;
     }
-}
-
-fn warn_of_gaps(comparison: &Comparison, console: &Console) {
-    let (title, shared) = (comparison.title(), comparison.shared_limits());
-    let partial: Vec<String> = (comparison.limits().iter())
-        .filter(|limit| shared.binary_search(limit).is_err())
-        .map(u64::to_string)
-        .collect();
-    if !partial.is_empty() {
-        console.warn(format_args!(
-            "{title}: some conditions lack {} s, which is left out of the CSV file and the areas",
-            partial.join(", ")
-        ));
-    }
+    let rows = match args.by_limit {
+        true => Rows::Limits,
+        false => Rows::Conditions,
+    };
+    args.output.render(console, &Standings(&findings, rows))
 }

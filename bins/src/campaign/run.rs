@@ -4,11 +4,11 @@ use std::env;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
-use testsift_campaign::{Campaign, Event, Executor, Overrides, Plan, RunOptions};
-use testsift_collect::Shard;
+use testsift_core::Shard;
+use testsift_engine::Cancel;
+use testsift_engine::campaign::{self, Event, Executor, RunOptions};
+use testsift_report::campaign::{Line, lines, outlook, trials};
 
-use super::progress;
-use super::status::Status;
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
 use crate::output::OutputArgs;
@@ -31,7 +31,6 @@ A campaign's file:
   generator = "pynguin"
   arguments = ["--algorithm=RANDOM"]"#;
 
-const USUAL_FILE: &str = "campaign.toml";
 const GRID: &str = "The grid, instead of the file's";
 const WHERE: &str = "Where trials run";
 
@@ -110,73 +109,62 @@ enum ExecutorName {
     Slurm,
 }
 
-pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
-    let observer = |event: Event<'_>| progress::show(event, console);
-    let campaign = args.campaign()?;
-    if !args.dry_run {
-        campaign.set_up(args.init, args.build, &observer)?;
+pub(super) fn run(args: Args, console: &Console) -> Result<(), Failure> {
+    let observer = |event: Event<'_>| show(event, console);
+    let mut options = RunOptions::default();
+    (options.file, options.dry_run, options.observer) = (args.file, args.dry_run, &observer);
+    (options.init, options.build) = (args.init, args.build);
+    (options.overwrite, options.retry_failed) = (args.overwrite, args.retry_failed);
+    (options.jobs, options.shard) = (args.jobs, args.shard);
+    if let ExecutorName::Slurm = args.executor {
+        options.executor = Executor::slurm(slurm_worker()?);
     }
-    let (plan, store) = (
-        Plan::new(&campaign, args.shard, &observer)?,
-        campaign.store(),
-    );
+    let grid = &mut options.overrides;
+    (grid.complete, grid.times) = (args.complete, args.time);
+    (grid.conditions, grid.subjects) = (args.experiments, args.projects);
+    (grid.trials, grid.seed) = (args.trials, args.seed);
+    let status = campaign::run(&options, console, &Cancel::current())?;
+
+    args.output.render(console, &status)?;
     if args.dry_run {
-        let records = if args.overwrite {
-            Vec::new()
-        } else {
-            store.records()?
-        };
-        let status = Status::new(&plan, &store, &records);
-        args.output.show(console, &status.table(), &status)?;
-        console.note(status.outlook(args.jobs));
+        console.note(outlook(&status, args.jobs));
         return Ok(());
     }
-
-    let outcome = plan.run(&args.options()?, &observer);
-    // Also after Ctrl-C, the data files should hold every finished trial.
-    let records = store.export();
-    outcome?;
-    let records = records?;
-    let status = Status::new(&plan, &store, &records);
-    args.output.show(console, &status.table(), &status)?;
-    status.conclude(console)
+    if status.pending > 0 {
+        console.note(format_args!(
+            "another run has {} under way",
+            trials(status.pending)
+        ));
+    }
+    console.warn_all(&status.warnings);
+    if let Some((subject, condition)) = status.hopeless() {
+        let message = format!("every trial of {condition} on {subject} failed");
+        return Err(Failure::new(Exit::ToolFailed, message));
+    }
+    console.note(format_args!(
+        "the results are in {}; `testsift campaign plot` on that folder compares them",
+        status.folder
+    ));
+    Ok(())
 }
 
-impl Args {
-    fn campaign(&self) -> Result<Campaign, Failure> {
-        let mut overrides = Overrides::default();
-        overrides.complete = self.complete;
-        overrides.times.clone_from(&self.time);
-        overrides.conditions.clone_from(&self.experiments);
-        overrides.subjects.clone_from(&self.projects);
-        overrides.trials = self.trials;
-        overrides.seed = self.seed;
-        Ok(match &self.file {
-            Some(folder) if folder.is_dir() => Campaign::read(&folder.join(USUAL_FILE), &overrides),
-            Some(file) => Campaign::read(file, &overrides),
-            None if Path::new(USUAL_FILE).exists() => {
-                Campaign::read(USUAL_FILE.as_ref(), &overrides)
-            }
-            None if self.dry_run => Campaign::presets(Path::new("."), &overrides),
-            None => {
-                let message = format!(
-                    "there is no {USUAL_FILE} here: name the campaign's file; --help shows one"
-                );
-                return Err(Failure::new(Exit::Usage, message));
-            }
-        }?)
-    }
+pub(super) fn task(batch: &Path, task: usize, console: &Console) -> Result<(), Failure> {
+    let observer = |event: Event<'_>| show(event, console);
+    Ok(campaign::run_task(
+        batch,
+        task,
+        &observer,
+        console,
+        &Cancel::current(),
+    )?)
+}
 
-    fn options(&self) -> Result<RunOptions, Failure> {
-        let mut options = RunOptions::default();
-        options.executor = match self.executor {
-            ExecutorName::Local => Executor::Local,
-            ExecutorName::Slurm => Executor::slurm(slurm_worker()?),
-        };
-        options.jobs = self.jobs;
-        options.overwrite = self.overwrite;
-        options.retry_failed = self.retry_failed;
-        Ok(options)
+fn show(event: Event<'_>, console: &Console) {
+    for line in lines(event) {
+        match line {
+            Line::Note(text) => console.note(text),
+            Line::Warning(text) => console.warn(text),
+        }
     }
 }
 

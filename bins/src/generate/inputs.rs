@@ -1,18 +1,14 @@
 //! `testsift generate sorting` and `symbols`.
 
-use std::fs;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use clap::value_parser;
-use rayon::prelude::*;
-use testsift_core::Progress;
-use testsift_generate::Inputs;
+use testsift_engine::Cancel;
+use testsift_engine::generate::inputs::{self, Inputs, Options, SORTING_FOLDER, SYMBOLS_FOLDER};
 
-use crate::cases::{SORTING_FOLDER, SYMBOLS_FOLDER};
 use crate::console::Console;
 use crate::exit::Failure;
-use crate::output::write_file;
 
 const MOST: i64 = 1_000_000;
 
@@ -75,58 +71,15 @@ pub(super) fn symbols(args: &SymbolsArgs, console: &Console) -> Result<(), Failu
 
 impl Batch {
     fn write(&self, inputs: Inputs, folder: &Path, console: &Console) -> Result<(), Failure> {
-        console.begin("Writing cases", Some(self.ntc.into()));
-        fs::create_dir_all(folder).map_err(|cause| Failure::io(folder, cause))?;
-        (0..self.ntc).into_par_iter().try_for_each(|index| {
-            console.advance(1);
-            let case = inputs.case(self.seed, index.into());
-            write_file(&folder.join(file_name(index)), |file| {
-                writeln!(file, "{case}")
-            })
-        })?;
-        console.note(format_args!(
-            "wrote {} case(s) to {}",
-            self.ntc,
-            folder.display()
-        ));
-
-        let stale = self
-            .stale(folder)
-            .map_err(|cause| Failure::io(folder, cause))?;
-        let (Some(&first), count) = (stale.iter().min(), stale.len()) else {
-            return Ok(());
-        };
-        if !self.clean {
-            console.warn(format_args!(
-                "{count} stale case(s) of an earlier run, from {} on, stay in {} and will be run \
-                 with the new ones; --clean deletes them",
-                file_name(first),
-                folder.display()
-            ));
-            return Ok(());
+        let mut options = Options::new(inputs, folder);
+        (options.count, options.seed, options.clean) = (self.ntc, self.seed, self.clean);
+        let written = inputs::write(&options, console, &Cancel::current())?;
+        let (count, folder) = (written.count, folder.display());
+        console.note(format_args!("wrote {count} case(s) to {folder}"));
+        if written.deleted > 0 {
+            console.note(format_args!("deleted {} stale case(s)", written.deleted));
         }
-        for file in stale.into_iter().map(|index| folder.join(file_name(index))) {
-            fs::remove_file(&file).map_err(|cause| Failure::io(&file, cause))?;
-        }
-        console.note(format_args!("deleted {count} stale case(s)"));
+        console.warn_all(&written.warnings);
         Ok(())
     }
-
-    /// The numbers of the generated files that this run has not replaced.
-    fn stale(&self, folder: &Path) -> std::io::Result<Vec<u32>> {
-        let mut stale = Vec::new();
-        for entry in fs::read_dir(folder)? {
-            let name = entry?.file_name().display().to_string();
-            let index = name
-                .trim_matches(|c: char| !c.is_ascii_digit())
-                .parse()
-                .ok();
-            stale.extend(index.filter(|&index| index >= self.ntc && name == file_name(index)));
-        }
-        Ok(stale)
-    }
-}
-
-fn file_name(index: u32) -> String {
-    format!("testcases_{index}.txt")
 }

@@ -1,13 +1,12 @@
 //! `testsift generate`.
 
+mod failure;
 mod inputs;
 
 mod tests;
 
-use testsift_engine::generate::suite::SuiteError;
-
 use crate::console::Console;
-use crate::exit::{Exit, Failure};
+use crate::exit::Failure;
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -32,15 +31,6 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<(), Failure> {
     match args.command {
         Command::Sorting(args) => inputs::sorting(&args, console),
         Command::Symbols(args) => inputs::symbols(&args, console),
-        Command::Tests(args) => tests::run(&args, console),
-    }
-}
-
-impl From<SuiteError> for Failure {
-    fn from(error: SuiteError) -> Self {
-        match error {
-            SuiteError::Io { path, source } => Self::io(&path, source),
-            malformed => Self::new(Exit::BadInput, malformed),
-        }
+        Command::Tests(args) => tests::run(*args, console),
     }
 }

@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use testsift_coverage::{Format, write_spectrum};
-use testsift_project::SourceTree;
+use testsift_engine::Cancel;
+use testsift_engine::mutation::{self, ExportOptions, MatrixOptions};
 
-use super::reports::ReadArgs;
+use super::reading::ReadArgs;
 use crate::console::Console;
 use crate::exit::Failure;
-use crate::input::warn;
 use crate::output::emit;
 
 #[derive(Debug, clap::Args)]
@@ -48,47 +47,25 @@ pub(super) struct MatrixArgs {
 }
 
 pub(super) fn export(args: ExportArgs, console: &Console) -> Result<(), Failure> {
-    let root = &args.source_root;
-    root.read_dir().map_err(|cause| Failure::io(root, cause))?;
-    let report = args.read.read_one(args.report, console)?;
-    let sources = SourceTree::new(root);
-    let mut missing = Vec::new();
+    let mut options = ExportOptions::default();
+    (options.report, options.reading) = (args.report, args.read.into());
+    options.source_root = Some(args.source_root);
+    let export = mutation::export(&options, console, &Cancel::current())?;
+    console.warn_all(&export.warnings);
     emit(args.output.as_deref(), console, |out| {
-        missing = report.write_stryker(|file| sources.text(file), &mut *out)?;
-        writeln!(out)
-    })?;
-    if let Some(first) = missing.first() {
-        console.warn(format_args!(
-            "{} source file(s), such as {}, are not under {}: the viewer will show only their line \
-             numbers, unless you pass --source-root",
-            missing.len(),
-            first,
-            root.display()
-        ));
-    }
-    Ok(())
+        writeln!(out, "{}", export.json)
+    })
 }
 
 pub(super) fn matrix(args: MatrixArgs, console: &Console) -> Result<(), Failure> {
-    let matrix = args.read.read_one(args.report, console)?.kill_matrix()?;
-    if matrix.unattributed > 0 {
-        let count = matrix.unattributed;
-        console.warn(format_args!(
-            "{count} killed mutant(s) name no test, as after a timeout, and are left out"
-        ));
-    }
-    let format = Format::from_extension(&args.output).unwrap_or(Format::Sift);
-    warn(
-        &write_spectrum(&matrix.spectrum, &args.output, format)?,
-        console,
-    );
-    let (tests, mutants) = (
-        matrix.spectrum.test_count(),
-        matrix.spectrum.element_count(),
-    );
+    let mut options = MatrixOptions::default();
+    (options.report, options.reading, options.output) =
+        (args.report, args.read.into(), args.output);
+    let matrix = mutation::kill_matrix(&options, console, &Cancel::current())?;
+    console.warn_all(&matrix.warnings);
+    let (tests, mutants, file) = (matrix.tests, matrix.mutants, options.output.display());
     console.note(format_args!(
-        "wrote {tests} tests by {mutants} killed mutants to {}",
-        args.output.display()
+        "wrote {tests} tests by {mutants} killed mutants to {file}"
     ));
     Ok(())
 }

@@ -3,14 +3,13 @@
 mod compare;
 mod convert;
 mod diff;
-mod reports;
+mod failure;
+mod reading;
 mod run;
 mod summary;
 
-use testsift_mutation::Error;
-
 use crate::console::Console;
-use crate::exit::{Exit, Failure};
+use crate::exit::Failure;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  testsift mutation summary target/pit-reports/mutations.xml")]
@@ -28,7 +27,7 @@ enum Command {
     /// Copy a project's tests to dev_backup, unless that exists
     #[command(after_help = "Example:\n  testsift mutation backup my-project")]
     Backup(run::ProjectArgs),
-    /// Put a project's own tests back
+    /// Move dev_backup into the place of a project's tests
     #[command(after_help = "Example:\n  testsift mutation restore my-project")]
     Restore(run::ProjectArgs),
     /// Show the score of each report
@@ -50,21 +49,12 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<(), Failure> {
         Command::Run(args) => run::run(args, console),
         Command::Mutants(args) => run::mutants(args, console),
         Command::Backup(args) => run::backup(&args, console),
-        Command::Restore(args) => run::restore(&args.open()?, console),
-        Command::Summary(args) => summary::run(&args, console),
+        Command::Restore(args) => run::restore(&args, console),
+        Command::Summary(args) => summary::run(args, console),
         Command::Table(args) => compare::table(args, console),
         Command::Effectiveness(args) => compare::effectiveness(args, console),
         Command::Diff(args) => diff::run(args, console),
         Command::Export(args) => convert::export(args, console),
         Command::Matrix(args) => convert::matrix(args, console),
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        match error {
-            Error::Io { path, cause } => Self::io(&path, cause),
-            other => Self::new(Exit::BadInput, other),
-        }
     }
 }

@@ -8,6 +8,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::program::{Printed, copy_of, testsift};
+use crate::untouched::Untouched;
 
 const JAVA_SOURCE: &str = "src/main/java/post/Postage.java";
 
@@ -102,9 +103,50 @@ fn pynguins_tests_raise_the_fault_and_the_flaky_ones_are_dropped() {
 }
 
 #[test]
+#[ignore = "needs Pynguin"]
+fn tests_that_end_in_an_exception_are_kept_and_judged_by_how_they_end() {
+    const SECRET: &str = "kq7-Zw41-pLx9-03bd";
+    let [faulty, fixed] = [(); 2].map(|()| copy_of("testdata/generate/rates"));
+    edit(&fixed.path().join("ship/rates.py"), "* 3", "* 2");
+    let leak = "import os\n\nprint(os.environ.get('SHIP_TOKEN'))\n";
+    fs::write(faulty.path().join("ship/__init__.py"), leak).unwrap();
+    let untouched = [&faulty, &fixed].map(Untouched::of);
+    let folder = faulty.path().join(".testsift/generated/1");
+    let stored = |file: &str| fs::read_to_string(folder.join(file)).unwrap();
+    let suite_of = |seed: &str| {
+        let mut command = testsift();
+        command.current_dir(&faulty).env("SHIP_TOKEN", SECRET);
+        command.args(["generate", "tests", "--budget", "100", "--seed", seed]);
+        command.args(["--danger-aware", "--format", "json", "--repeat", "1"]);
+        command.args(["--python", &tool("TESTSIFT_PYNGUIN_PYTHON"), "--fixed"]);
+        command.arg(fixed.path()).assert().success().json()
+    };
+
+    let suite = suite_of("1");
+    let tests = stored("tests/test_ship_rates.py");
+    assert_eq!(
+        tests.matches("xfail").count(),
+        tests.matches("def test_").count()
+    );
+    assert_eq!(suite["kept"], tests.matches("xfail").count());
+
+    // This test asserts a wrong price on its way to the exception.
+    let suite = suite_of("0");
+    assert!(stored("tests/test_ship_rates.py").contains("xfail(strict=True)\ndef test_1()"));
+    assert_eq!(
+        suite["revealing"],
+        serde_json::json!(["test_ship_rates.py::test_1"])
+    );
+    assert!(stored("oracle.csv").contains("test_1,fail"));
+    assert!(stored("generator.log").contains("***") && !stored("generator.log").contains(SECRET));
+    untouched.iter().for_each(Untouched::check);
+}
+
+#[test]
 #[ignore = "needs Maven, Java 8 and EvoSuite"]
 fn evosuites_tests_raise_the_fault_and_one_reveals_it() {
     let (faulty, fixed) = versions("examples/java-postage", JAVA_SOURCE);
+    let untouched = [&faulty, &fixed].map(Untouched::of);
     let mut command = generate(&faulty);
     command.args([
         "--java-home",
@@ -126,6 +168,7 @@ fn evosuites_tests_raise_the_fault_and_one_reveals_it() {
             .contains("heavySurcharge(I)I")
     );
     assert!(!suite["revealing"].as_array().unwrap().is_empty());
+    untouched.iter().for_each(Untouched::check);
     assert_that_questions_raise_the_fault(&faulty, "@Test");
 }
 

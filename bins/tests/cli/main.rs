@@ -19,3 +19,5 @@ mod prioritize;
 mod program;
 mod select;
 mod trust;
+#[path = "../../../testdata/untouched.rs"]
+mod untouched;

@@ -280,3 +280,35 @@ fn every_export_is_valid_and_has_the_same_score_in_strykers_library() {
         .json();
     assert_eq!(found, json!(expected));
 }
+
+#[test]
+fn a_reports_text_stays_text() {
+    let folder = TempDir::new().unwrap();
+    let text = "=cmd()\n::error::x\u{1b}[2J";
+    for (name, status) in [("a.json", "Killed"), ("b.json", "Survived")] {
+        let place = json!({"line": 1, "column": 1});
+        let mutant = json!({"id": "1", "mutatorName": text, "description": text, "status": status,
+            "location": {"start": place, "end": place}});
+        let report = json!({"schemaVersion": "2", "files": {text: {"mutants": [mutant]}}});
+        fs::write(folder.path().join(name), report.to_string()).unwrap();
+    }
+    for words in [
+        "summary b.json --full",
+        "summary b.json --by operator",
+        "summary b.json --class other",
+        "table a.json b.json",
+        "diff a.json b.json",
+        "effectiveness a.json b.json",
+    ] {
+        let shown = mutation(folder.path(), words).assert();
+        let shown = shown.out() + &shown.err();
+        let is_command = |line: &str| line.trim_start().starts_with("::");
+        assert!(shown.contains("::error::x"), "{words}: {shown}");
+        assert!(
+            !shown.contains('\u{1b}') && !shown.lines().any(is_command),
+            "{words}: {shown}"
+        );
+        let csv = mutation(folder.path(), &format!("{words} --format csv")).assert();
+        assert!(!csv.out().contains("\"=cmd"), "{words}: {}", csv.out());
+    }
+}

@@ -4,13 +4,19 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use testsift_files::Lock;
 use testsift_process::Command;
+use testsift_project::Secrets;
 
+use crate::cell::Cell;
 use crate::condition::Condition;
 use crate::config::{Config, Experiment};
-use crate::lock::Lock;
+use crate::error::Error;
+use crate::name;
+use crate::site::Site;
+use crate::store::Store;
 use crate::subject::Subject;
-use crate::{Cell, Error, Event, Observer, Store, name};
+use crate::tracker::{Event, Observer};
 
 /// Choices that take the place of the file's. An empty list leaves the file's.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +42,9 @@ pub struct Campaign {
     /// The absolute folder of the file, where its relative paths start.
     pub(crate) root: PathBuf,
     pub(crate) config: Config,
+    /// The file's conditions, whichever of them are chosen.
+    #[serde(default)]
+    pub(crate) order: Vec<String>,
 }
 
 impl Campaign {
@@ -81,6 +90,7 @@ impl Campaign {
             kind: "condition",
             name: |condition: &Condition| &condition.name,
         };
+        let order = Vec::from_iter(config.conditions.iter().map(|listed| listed.name.clone()));
         config.conditions = conditions.choose(config.conditions, Condition::presets(), chosen)?;
         for condition in &mut config.conditions {
             (condition.complete(&config.randoop))
@@ -89,12 +99,28 @@ impl Campaign {
         Ok(Self {
             root: root.to_owned(),
             config,
+            order,
         })
     }
 
     /// The campaign's own folder, which holds all that it writes.
     pub fn store(&self) -> Store {
-        Store::new(&self.path(&self.config.folder))
+        self.site().store()
+    }
+
+    pub(crate) fn site(&self) -> Site {
+        Site {
+            root: self.root.clone(),
+            folder: self.config.folder.clone(),
+            java_home: self.config.java_home.clone(),
+            python: self.config.python.clone(),
+            danger_aware: self.config.danger_aware,
+        }
+    }
+
+    pub(crate) fn forget_builds(&self) -> Result<(), Error> {
+        let store = self.store();
+        (self.config.subjects.iter()).try_for_each(|subject| store.forget_build(&subject.name))
     }
 
     /// Runs the file's `setup` commands if `init` is set or a subject is missing, and its `build`
@@ -115,16 +141,17 @@ impl Campaign {
         let _turn = has_commands
             .then(|| self.store().lock("setup", Lock::exclusive))
             .transpose()?;
+        let site = self.site();
         let lacks_subject = subjects
             .iter()
-            .any(|subject| !subject.folder(self).exists());
+            .any(|subject| !subject.folder(&site).exists());
         if init || lacks_subject && !self.config.setup.is_empty() {
             self.run_commands(&self.config.setup, "setup.log", observer)?;
         }
         let mut jars = conditions
             .iter()
             .filter_map(|condition| condition.jar.as_deref());
-        if build || jars.any(|jar| !self.path(jar).exists()) && !self.config.build.is_empty() {
+        if build || jars.any(|jar| !site.path(jar).exists()) && !self.config.build.is_empty() {
             self.run_commands(&self.config.build, "build.log", observer)?;
         }
         Ok(())
@@ -136,9 +163,11 @@ impl Campaign {
         log: &str,
         observer: Observer<'_>,
     ) -> Result<(), Error> {
-        let store = self.store();
-        store.forget_builds(&self.config.subjects)?;
-        let log = store.folder().join(log);
+        self.forget_builds()?;
+        let (log, secrets) = (
+            self.store().folder().join(log),
+            Secrets::of_project(&self.root),
+        );
         let (shell, option) = if cfg!(windows) {
             ("cmd", "/C")
         } else {
@@ -149,9 +178,13 @@ impl Campaign {
             let command = Command::new(shell)
                 .args([option, line])
                 .current_dir(&self.root);
-            let finished = command.merge_output().log(&log).run()?;
+            let finished = secrets.run_logged(&command.merge_output(), Some(&log), |_| {})?;
             if !finished.success() {
-                let (ending, tail, log) = (finished.ending, finished.tail(15), log.display());
+                let (ending, tail, log) = (
+                    finished.ending,
+                    secrets.mask(&finished.tail(15)),
+                    log.display(),
+                );
                 return Err(Error::Setup(format!(
                     "`{line}` {ending}; see {log}\n{tail}"
                 )));
@@ -183,22 +216,6 @@ impl Campaign {
         definition["targets"] = subject.targets.clone().into();
         definition["budget_factor"] = cell.budget.checked_div(cell.limit).into();
         self.store().claim_series(cell, &definition)
-    }
-
-    /// A path of the file, made absolute.
-    pub(crate) fn path(&self, path: &Path) -> PathBuf {
-        match (path.strip_prefix("~"), std::env::home_dir()) {
-            (Ok(rest), Some(home)) => home.join(rest),
-            _ => self.root.join(path),
-        }
-    }
-
-    /// Like [`path`](Self::path), but a bare name is left for the `PATH` to resolve.
-    pub(crate) fn program(&self, program: &Path) -> PathBuf {
-        match program.components().count() {
-            1 => program.to_owned(),
-            _ => self.path(program),
-        }
     }
 }
 

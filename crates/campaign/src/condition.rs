@@ -5,17 +5,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use testsift_generate::{AnyCommand, EvoSuite, Generator, Pynguin, Randoop, RandoopDialect};
 
-use crate::config::RandoopConfig;
+use crate::error::Error;
+use crate::preset::{PRESETS, place};
+use crate::site::Site;
 use crate::subject::{JavaSubject, Language, Prepared};
-use crate::{Campaign, Error, name};
-
-/// The conditions of the DigDog study, with whether each weights sequences and constants.
-const PRESETS: [(&str, bool, bool); 4] = [
-    ("Randoop", false, false),
-    ("Orienteering", true, false),
-    ("ConstantMining", false, true),
-    ("DigDog", true, true),
-];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -52,16 +45,17 @@ pub(crate) enum Dialect {
     Fork,
 }
 
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct RandoopConfig {
+    pub(crate) jar: Option<PathBuf>,
+    pub(crate) dialect: Dialect,
+}
+
 /// A generator aimed at a subject, with the jars that its tests need.
 pub(crate) struct Aimed {
     pub(crate) generator: Box<dyn Generator>,
     pub(crate) runtime: Vec<PathBuf>,
-}
-
-/// A condition's place among the presets; all others come after them.
-pub(crate) fn place(condition: &str) -> usize {
-    let is_named = |preset: &(&str, bool, bool)| name::same(preset.0, condition);
-    PRESETS.iter().position(is_named).unwrap_or(PRESETS.len())
 }
 
 impl Condition {
@@ -127,24 +121,20 @@ impl Condition {
         })
     }
 
-    pub(crate) fn aim(&self, campaign: &Campaign, subject: &Prepared) -> Result<Aimed, Error> {
-        let root = campaign.root.to_string_lossy();
+    pub(crate) fn aim(&self, site: &Site, subject: &Prepared) -> Result<Aimed, Error> {
+        let root = site.root.to_string_lossy();
         let arguments = self
             .arguments
             .iter()
             .map(|argument| argument.replace("{root}", &root));
-        let mut runtime: Vec<PathBuf> = self
-            .classpath
-            .iter()
-            .map(|path| campaign.path(path))
-            .collect();
+        let mut runtime: Vec<PathBuf> = self.classpath.iter().map(|path| site.path(path)).collect();
         let generator: Box<dyn Generator> = match (self.generator, subject) {
             (Some(Tool::Randoop), Prepared::Java(subject)) => {
                 let dialect = match self.dialect.unwrap_or_default() {
                     Dialect::Upstream => RandoopDialect::Upstream,
                     Dialect::Fork => RandoopDialect::Fork,
                 };
-                let jar = self.named_jar(campaign)?.ok_or_else(|| {
+                let jar = self.named_jar(site)?.ok_or_else(|| {
                     self.lacks(
                         "Randoop's jar: name it as `jar` under [randoop] in the campaign's file",
                     )
@@ -153,7 +143,7 @@ impl Condition {
                 Box::new(subject.targets.iter().fold(randoop, Randoop::class))
             }
             (Some(Tool::EvoSuite), Prepared::Java(subject)) => {
-                let jar = self.evosuite_jar(campaign, subject)?;
+                let jar = self.evosuite_jar(site, subject)?;
                 runtime.push(jar.clone());
                 let evosuite = EvoSuite::new(subject.setup(), jar).arguments(arguments);
                 Box::new(subject.targets.iter().fold(evosuite, EvoSuite::class))
@@ -161,33 +151,33 @@ impl Condition {
             (Some(Tool::Pynguin), Prepared::Python(subject)) => {
                 subject.require("pynguin")?;
                 let pynguin = Pynguin::new(&subject.python, &subject.import_root)
-                    .danger_aware(campaign.config.danger_aware)
+                    .danger_aware(site.danger_aware)
                     .arguments(arguments);
                 Box::new(subject.targets.iter().fold(pynguin, Pynguin::module))
             }
-            _ => Box::new(self.any_command(campaign, subject)),
+            _ => Box::new(self.any_command(site, subject)),
         };
         Ok(Aimed { generator, runtime })
     }
 
-    fn any_command(&self, campaign: &Campaign, subject: &Prepared) -> AnyCommand {
+    fn any_command(&self, site: &Site, subject: &Prepared) -> AnyCommand {
         let mut words = [&self.command[..], &self.arguments].concat();
         if let Some(program) = words
             .first_mut()
             .filter(|program| !program.starts_with('{'))
         {
-            *program = campaign
+            *program = site
                 .program(Path::new(program))
                 .to_string_lossy()
                 .into_owned();
         }
-        let command = AnyCommand::new(words).value("root", campaign.root.to_string_lossy());
+        let command = AnyCommand::new(words).value("root", site.root.to_string_lossy());
         (subject.placeholders().into_iter())
             .fold(command, |command, (name, value)| command.value(name, value))
     }
 
-    fn named_jar(&self, campaign: &Campaign) -> Result<Option<PathBuf>, Error> {
-        match self.jar.as_deref().map(|jar| campaign.path(jar)) {
+    fn named_jar(&self, site: &Site) -> Result<Option<PathBuf>, Error> {
+        match self.jar.as_deref().map(|jar| site.path(jar)) {
             Some(jar) if !jar.is_file() => {
                 Err(self.lacks(&format!("{}, which is missing", jar.display())))
             }
@@ -195,10 +185,10 @@ impl Condition {
         }
     }
 
-    fn evosuite_jar(&self, campaign: &Campaign, subject: &JavaSubject) -> Result<PathBuf, Error> {
-        match (self.named_jar(campaign)?, subject.jdk.version()) {
+    fn evosuite_jar(&self, site: &Site, subject: &JavaSubject) -> Result<PathBuf, Error> {
+        match (self.named_jar(site)?, subject.jdk.version()) {
             (Some(jar), _) => Ok(jar),
-            (None, 8) => JavaSubject::fetch(campaign, [EvoSuite::MAVEN_ARTIFACT]).map(|[jar]| jar),
+            (None, 8) => JavaSubject::fetch(site, [EvoSuite::MAVEN_ARTIFACT]).map(|[jar]| jar),
             (None, version) => Err(self.lacks(&format!(
                 "Java 8 for EvoSuite 1.0.6, but found Java {version}: set `java_home`, or name a newer `jar`"
             ))),

@@ -4,10 +4,10 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use testsift_files::read_text;
 
-use crate::Error;
-use crate::condition::{Condition, Dialect};
-use crate::store::read_text;
+use crate::condition::{Condition, RandoopConfig};
+use crate::error::Error;
 use crate::subject::Subject;
 
 const FORMAT: u32 = 1;
@@ -50,13 +50,6 @@ pub(crate) enum Experiment {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct RandoopConfig {
-    pub(crate) jar: Option<PathBuf>,
-    pub(crate) dialect: Dialect,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
 pub(crate) struct SlurmConfig {
     pub(crate) options: Vec<String>,
     pub(crate) trials_per_task: Option<NonZeroUsize>,
@@ -89,7 +82,7 @@ impl Default for Config {
 
 impl Config {
     pub(crate) fn read(path: &Path) -> Result<Self, Error> {
-        let text = read_text(path)?;
+        let text = read_text(path).map_err(Error::io(path))?;
         let config: Self = toml::from_str(&text).map_err(|error| {
             let before = error.span().and_then(|span| text.get(..span.start));
             let line = before.map(|before| before.matches('\n').count() + 1);

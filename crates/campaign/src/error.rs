@@ -1,6 +1,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use testsift_files::{ReadError, ReadErrorKind};
 use testsift_generate::GeneratorError;
 use testsift_project::java::JvmError;
 
@@ -33,6 +34,20 @@ pub enum Error {
     /// Results do not belong together, or with the campaign.
     #[error("{0}")]
     Mismatch(String),
+    /// New trials would be mixed with unlike ones.
+    #[error("cannot add to {condition} on {subject}: {conflict}")]
+    #[non_exhaustive]
+    Conflict {
+        /// The subject.
+        subject: String,
+        /// The condition.
+        condition: String,
+        /// What differs.
+        conflict: String,
+    },
+    /// The cache could not be used.
+    #[error(transparent)]
+    Project(testsift_project::Error),
     /// A tool that trials need is missing or unsuitable.
     #[error("{0}")]
     Tool(String),
@@ -79,6 +94,7 @@ impl From<JvmError> for Error {
     fn from(error: JvmError) -> Self {
         match error {
             JvmError::Process(error) => Self::Process(error),
+            JvmError::Cache(error) => error.into(),
             error => Self::Jvm(error),
         }
     }
@@ -88,8 +104,28 @@ impl From<GeneratorError> for Error {
     fn from(error: GeneratorError) -> Self {
         match error {
             GeneratorError::Process(error) => Self::Process(error),
+            GeneratorError::Project(error) => Self::Project(error),
             GeneratorError::Io { path, source } => Self::Io { path, source },
             error => Self::Generator(error),
+        }
+    }
+}
+
+impl From<ReadError> for Error {
+    fn from(error: ReadError) -> Self {
+        let path = error.path.unwrap_or_default();
+        match error.kind {
+            ReadErrorKind::Io(source) => Self::Io { path, source },
+            kind => Self::malformed(&path, error.line.map(|line| line as usize), kind),
+        }
+    }
+}
+
+impl From<testsift_project::Error> for Error {
+    fn from(error: testsift_project::Error) -> Self {
+        match error {
+            testsift_project::Error::Process(error) => Self::Process(error),
+            error => Self::Project(error),
         }
     }
 }

@@ -1,72 +1,15 @@
-//! The trials of a campaign, their order and their seeds.
+//! The trials of a campaign, and their order.
 
-use std::fmt;
+use testsift_core::Shard;
 
-use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
-use testsift_collect::Shard;
-
+use crate::campaign::Campaign;
+use crate::cell::Cell;
 use crate::config::Experiment;
-use crate::{Campaign, Error, Observer};
+use crate::error::Error;
+use crate::subject::Prepared;
+use crate::tracker::Observer;
 
 const MOST_TRIALS: u64 = 2_000_000;
-
-/// One trial's place in the grid.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Cell {
-    /// `Individual` or `Complete`.
-    pub experiment: String,
-    /// The subject's name.
-    pub subject: String,
-    /// The condition's name.
-    pub condition: String,
-    /// The time limit in seconds.
-    pub limit: u64,
-    /// Its number among the trials that share all of the above, from 1.
-    pub trial: u32,
-    /// The generator's seconds: the limit, times the subject's classes in the complete experiment.
-    pub budget: u64,
-}
-
-impl Cell {
-    /// Depends on nothing else in the grid, and fits the `int` that Java tools take.
-    pub(crate) fn seed(&self, campaign_seed: u64, failed_attempts: usize) -> u64 {
-        let Self {
-            experiment,
-            subject,
-            condition,
-            limit,
-            trial,
-            ..
-        } = self;
-        let key = format!(
-            "{campaign_seed}/{experiment}/{subject}/{condition}/{limit}/{trial}/{failed_attempts}"
-        );
-        u64::from(digest(key.as_bytes()) >> 1)
-    }
-}
-
-impl fmt::Display for Cell {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            subject,
-            condition,
-            limit,
-            trial,
-            ..
-        } = self;
-        write!(
-            formatter,
-            "{subject}, {condition}, {limit} s, trial {trial}"
-        )
-    }
-}
-
-pub(crate) fn digest(bytes: &[u8]) -> u32 {
-    let hash = Sha256::digest(bytes);
-    u32::from_be_bytes([hash[0], hash[1], hash[2], hash[3]])
-}
 
 /// The trials in running order: every first trial before any second one, with conditions taking
 /// turns, so that a half-finished campaign is balanced and a drifting machine favours none.
@@ -75,11 +18,11 @@ pub(crate) fn cells(
     shard: Option<Shard>,
     observer: Observer<'_>,
 ) -> Result<Vec<Cell>, Error> {
-    let config = &campaign.config;
+    let (config, site) = (&campaign.config, campaign.site());
     let (limits, trials) = (config.limits(), config.trials());
     let mut rows = Vec::new();
     for subject in &config.subjects {
-        let language = subject.language(campaign);
+        let language = subject.language(&site);
         let conditions: Vec<&String> = (config.conditions.iter())
             .filter(|condition| language.is_none_or(|language| condition.suits(language)))
             .map(|condition| &condition.name)
@@ -92,7 +35,10 @@ pub(crate) fn cells(
         }
         let factor = match config.experiment {
             Experiment::Individual => 1,
-            Experiment::Complete => subject.class_count(campaign, observer)?,
+            Experiment::Complete => match subject.stated_class_count() {
+                Some(count) => count,
+                None => Prepared::new(subject, &site, observer)?.targets().len() as u64,
+            },
         };
         rows.push((&subject.name, factor, conditions));
     }

@@ -22,29 +22,34 @@
 //! ```
 
 mod campaign;
+mod cell;
 mod condition;
 mod config;
 mod error;
 mod executor;
 mod grid;
-mod lock;
 mod name;
 mod plan;
+mod preset;
 mod record;
 mod results;
+mod site;
 mod store;
+mod stored;
 mod subject;
 mod tracker;
 mod trial;
+mod workspace;
 
 pub use campaign::{Campaign, Overrides};
+pub use cell::Cell;
 pub use error::Error;
 pub use executor::{Executor, run_slurm_task};
-pub use grid::Cell;
 pub use plan::{Plan, RunOptions, Tally};
 pub use record::{Attempt, Count, Measurement, Outcome, Record};
 pub use results::{
-    Average, Comparison, Curve, LimitTest, Means, Metric, PairTest, Point, Standing, Verdict,
+    Average, Comparison, Curve, DataWarning, LimitTest, Means, Metric, PairTest, Point, Standing,
+    Verdict,
 };
 pub use store::Store;
 pub use tracker::{Event, Observer};

@@ -1,16 +1,22 @@
 //! The grid of a campaign, and running what is missing from it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
 use rayon::prelude::*;
 use serde::Serialize;
-use testsift_collect::Shard;
+use testsift_core::Shard;
+use testsift_files::Lock;
 use testsift_stats::mean;
 
-use crate::lock::Lock;
+use crate::campaign::Campaign;
+use crate::cell::{Cell, one_per_series};
+use crate::error::Error;
+use crate::executor::Executor;
+use crate::grid;
+use crate::record::{Count, Measurement, Record};
+use crate::tracker::Observer;
 use crate::trial::Bench;
-use crate::{Campaign, Cell, Count, Error, Executor, Measurement, Observer, Record, grid};
 
 /// The trials of a campaign, or of one shard of it.
 #[derive(Clone, Debug)]
@@ -124,7 +130,7 @@ impl<'a> Plan<'a> {
         if options.overwrite {
             let busy = || Error::Busy(store.folder().to_owned());
             let _alone = store.lock("run", Lock::try_exclusive)?.ok_or_else(busy)?;
-            store.forget_builds(&self.campaign.config.subjects)?;
+            self.campaign.forget_builds()?;
             // Nothing is removed for a run that cannot start.
             Bench::prepare(self.campaign, &series, observer)?;
             series
@@ -135,6 +141,7 @@ impl<'a> Plan<'a> {
         series
             .iter()
             .try_for_each(|cell| self.campaign.claim(cell))?;
+        store.save_order(&self.campaign.order)?;
         if options.retry_failed {
             self.cells
                 .par_iter()
@@ -157,13 +164,4 @@ impl<'a> Plan<'a> {
             .executor
             .run(&bench, &self.cells, pending, options.jobs, observer)
     }
-}
-
-/// One cell for each pair of a subject and a condition.
-pub(crate) fn one_per_series<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> Vec<&'a Cell> {
-    let mut seen = BTreeSet::new();
-    cells
-        .into_iter()
-        .filter(|cell| seen.insert((&cell.subject, &cell.condition)))
-        .collect()
 }

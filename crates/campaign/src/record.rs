@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Cell;
+use crate::cell::Cell;
 
 /// A finished trial, with every attempt at it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,6 +41,17 @@ pub struct Attempt {
     pub skipped_targets: Vec<String>,
     /// How it ended.
     pub outcome: Outcome,
+}
+
+impl Attempt {
+    /// All that comes from the user's commands and their output.
+    pub(crate) fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let failure = match &mut self.outcome {
+            Outcome::Measured(_) => None,
+            Outcome::Failed(message) | Outcome::TimedOut(message) => Some(message),
+        };
+        (self.commands.iter_mut().chain(&mut self.skipped_targets)).chain(failure)
+    }
 }
 
 /// How an attempt ended.

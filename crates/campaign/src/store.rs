@@ -3,26 +3,34 @@
 //! Each trial has a folder to itself, and its record appears there atomically. No file is shared
 //! between trials, so many machines can fill one folder, and copying folders together merges them.
 
+use std::collections::HashSet;
 use std::fs;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use testsift_files::{open_text, write_atomically};
+use testsift_files::Lock;
 use walkdir::WalkDir;
 
-use crate::lock::Lock;
-use crate::subject::Subject;
-use crate::{Cell, Curve, Error, Metric, Record, name, results};
+use crate::cell::Cell;
+use crate::error::Error;
+use crate::record::Record;
+use crate::results::{Curve, Metric};
+use crate::stored::{read_json, write_json};
+use crate::{name, preset, results};
 
-const FORMAT: u32 = 1;
-const LONGEST_FILE: u64 = 64 << 20;
 const RECORD: &str = "trial.json";
 /// The record of a failed trial that is to be tried again.
 const REOPENED_RECORD: &str = "reopened.json";
 const DEFINITION: &str = "definition.json";
+const ORDER: &str = "order.json";
+
+/// The conditions as the campaign's file lists them.
+#[derive(Default, Serialize, Deserialize)]
+struct Order {
+    conditions: Vec<String>,
+}
 
 /// A campaign's folder: its trial records, and the data files derived from them.
 #[derive(Clone, Debug)]
@@ -85,12 +93,35 @@ impl Store {
         Ok(records)
     }
 
-    pub(crate) fn lock<L>(
-        &self,
-        name: &str,
-        how: fn(&Path) -> Result<L, Error>,
-    ) -> Result<L, Error> {
-        how(&self.folder.join(".locks").join(name))
+    /// The curves of the trial records, and of the folder's other data files. Conditions come in the
+    /// order of the campaign's file, then of the presets, then by name.
+    pub fn curves(&self) -> Result<Vec<Curve>, Error> {
+        let mut curves = Curve::from_records(&self.records()?);
+        let derived: HashSet<String> = curves.iter().map(Curve::file_name).collect();
+        for entry in fs::read_dir(&self.folder).map_err(Error::io(&self.folder))? {
+            let entry = entry.map_err(Error::io(&self.folder))?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if results::is_data_file(&name) && !derived.contains(&name) {
+                curves.push(Curve::read(&entry.path())?);
+            }
+        }
+        let order: Order = read_json(&self.trials().join(ORDER))?.unwrap_or_default();
+        curves.sort_by_cached_key(|Curve { condition, .. }| {
+            let listed = order.conditions.iter().position(|name| name == condition);
+            let listed = listed.unwrap_or(usize::MAX);
+            (listed, preset::place(condition), condition.clone())
+        });
+        Ok(curves)
+    }
+
+    pub(crate) fn save_order(&self, conditions: &[String]) -> Result<(), Error> {
+        let conditions = conditions.to_vec();
+        write_json(&self.trials().join(ORDER), &Order { conditions })
+    }
+
+    pub(crate) fn lock<L>(&self, name: &str, how: fn(&Path) -> io::Result<L>) -> Result<L, Error> {
+        let file = self.folder.join(".locks").join(name);
+        how(&file).map_err(Error::io(&file))
     }
 
     pub(crate) fn trial_folder(&self, cell: &Cell) -> PathBuf {
@@ -138,10 +169,11 @@ impl Store {
         let file = self.series_folder(cell).join(DEFINITION);
         let stored: Option<serde_json::Value> = read_json(&file)?;
         let refuse = |conflict: String| {
-            Err(Error::Mismatch(format!(
-                "cannot add to {} on {}: {conflict}. Use another name or folder, or --overwrite",
-                cell.condition, cell.subject
-            )))
+            Err(Error::Conflict {
+                subject: cell.subject.clone(),
+                condition: cell.condition.clone(),
+                conflict,
+            })
         };
         // In this order, since another run may be storing its first record, and then its data file.
         let data_file = self.data_files(cell).into_iter().find(|file| file.exists());
@@ -187,16 +219,12 @@ impl Store {
     }
 
     /// Where the description of a compiled subject is kept.
-    pub(crate) fn build_file(&self, subject: &Subject) -> PathBuf {
-        self.folder
-            .join("subjects")
-            .join(format!("{}.json", subject.name))
+    pub(crate) fn build_file(&self, subject: &str) -> PathBuf {
+        self.folder.join("subjects").join(format!("{subject}.json"))
     }
 
-    pub(crate) fn forget_builds(&self, subjects: &[Subject]) -> Result<(), Error> {
-        subjects
-            .iter()
-            .try_for_each(|subject| remove(&self.build_file(subject), fs::remove_file))
+    pub(crate) fn forget_build(&self, subject: &str) -> Result<(), Error> {
+        remove(&self.build_file(subject), fs::remove_file)
     }
 
     fn trials(&self) -> PathBuf {
@@ -240,62 +268,4 @@ fn read_record(file: &Path) -> Result<Option<Record>, Error> {
             .map_err(|why| Error::malformed(file, None, why))?;
     }
     Ok(record)
-}
-
-#[derive(Deserialize)]
-struct Version {
-    format: u32,
-}
-
-#[derive(Serialize)]
-struct Versioned<T> {
-    format: u32,
-    #[serde(flatten)]
-    content: T,
-}
-
-/// `None` if there is no such file.
-pub(crate) fn read_json<T: DeserializeOwned>(file: &Path) -> Result<Option<T>, Error> {
-    let bytes = match fs::read(file) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            return Ok(None);
-        }
-        bytes => bytes.map_err(Error::io(file))?,
-    };
-    let damaged = |error: serde_json::Error| {
-        let message = format!("{error}; remove the file to have it made again");
-        Error::malformed(file, Some(error.line()), message)
-    };
-    let Version { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
-    if format != FORMAT {
-        let message = format!("its format is {format}, and this testsift reads {FORMAT}");
-        return Err(Error::malformed(file, None, message));
-    }
-    serde_json::from_slice(&bytes).map(Some).map_err(damaged)
-}
-
-pub(crate) fn write_json(file: &Path, content: &impl Serialize) -> Result<(), Error> {
-    write_atomically(file, |output| {
-        serde_json::to_writer_pretty(
-            &mut *output,
-            &Versioned {
-                format: FORMAT,
-                content,
-            },
-        )?;
-        writeln!(output)
-    })
-    .map_err(Error::io(file))
-}
-
-/// Reads a file that a user may have saved in any encoding.
-pub(crate) fn read_text(file: &Path) -> Result<String, Error> {
-    let mut bytes = Vec::new();
-    (open_text(file).and_then(|text| text.take(LONGEST_FILE).read_to_end(&mut bytes)))
-        .map_err(Error::io(file))?;
-    if bytes.len() as u64 == LONGEST_FILE {
-        let message = format!("it is longer than the limit of {} MiB", LONGEST_FILE >> 20);
-        return Err(Error::malformed(file, None, message));
-    }
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

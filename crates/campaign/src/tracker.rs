@@ -3,7 +3,8 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::{Cell, Record};
+use crate::cell::Cell;
+use crate::record::Record;
 
 /// Hears of a run's [`Event`]s, from any thread.
 pub type Observer<'a> = &'a (dyn Fn(Event<'_>) + Sync);

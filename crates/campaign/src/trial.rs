@@ -4,17 +4,23 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
-use tempfile::TempDir;
-use testsift_generate::{GeneratorError, Request};
-use testsift_process::{Command, Ending, Finished, interrupted};
+use testsift_files::Lock;
+use testsift_generate::Request;
+use testsift_process::interrupted;
+use testsift_project::{Cache, Secrets};
 
+use crate::campaign::Campaign;
+use crate::cell::Cell;
 use crate::condition::Aimed;
-use crate::lock::Lock;
+use crate::error::Error;
+use crate::record::{Attempt, Count, Measurement, Outcome, Record};
 use crate::subject::Prepared;
-use crate::{Attempt, Campaign, Cell, Count, Error, Measurement, Observer, Outcome, Record};
+use crate::tracker::Observer;
+use crate::workspace::{Stop, Workspace};
 
 /// How long each step of measuring may take beyond the budget, unless the file sets `overtime`.
 const MEASURING_OVERTIME: Duration = Duration::from_secs(600);
@@ -26,25 +32,8 @@ pub(crate) struct Bench<'a> {
     pub(crate) campaign: &'a Campaign,
     subjects: HashMap<&'a str, Prepared>,
     generators: HashMap<(&'a str, &'a str), Aimed>,
-}
-
-/// Why an attempt ends early.
-pub(crate) enum Stop {
-    /// The attempt's own fault, which is recorded.
-    Outcome(Outcome),
-    /// A fault that every other trial would meet too, which ends the campaign.
-    Error(Error),
-}
-
-/// The files and commands of a running attempt.
-pub(crate) struct Workspace<'a> {
-    /// The attempt's own folder, which is kept.
-    pub(crate) folder: &'a Path,
-    /// A folder that is removed afterwards.
-    pub(crate) scratch: &'a Path,
-    log: &'a Path,
-    time_limit: Duration,
-    commands: &'a mut Vec<String>,
+    cache: Cache,
+    secrets: Arc<Secrets>,
 }
 
 impl<'a> Bench<'a> {
@@ -55,19 +44,22 @@ impl<'a> Bench<'a> {
         observer: Observer<'_>,
     ) -> Result<Self, Error> {
         let (mut subjects, mut generators) = (HashMap::new(), HashMap::new());
+        let site = campaign.site();
         for cell in series {
             let (subject, condition) = campaign.series(cell)?;
             let prepared = match subjects.entry(subject.name.as_str()) {
                 Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => entry.insert(subject.prepare(campaign, observer)?),
+                Entry::Vacant(entry) => entry.insert(Prepared::new(subject, &site, observer)?),
             };
             let key = (subject.name.as_str(), condition.name.as_str());
-            generators.insert(key, condition.aim(campaign, prepared)?);
+            generators.insert(key, condition.aim(&site, prepared)?);
         }
         Ok(Self {
             campaign,
             subjects,
             generators,
+            cache: Cache::find()?,
+            secrets: Arc::new(Secrets::of_project(&campaign.root)),
         })
     }
 
@@ -75,7 +67,8 @@ impl<'a> Bench<'a> {
     pub(crate) fn run(&self, cell: &Cell) -> Result<Option<Record>, Error> {
         let store = self.campaign.store();
         let folder = store.trial_folder(cell);
-        let Some(_ours) = Lock::try_exclusive(&folder.join("lock"))? else {
+        let lock = Lock::try_exclusive(&folder.join("lock"));
+        let Some(_ours) = lock.map_err(Error::io(&folder))? else {
             return Ok(None);
         };
         if let Some(record) = store.record(cell)? {
@@ -124,11 +117,18 @@ impl<'a> Bench<'a> {
             skipped_targets: Vec::new(),
             outcome: Outcome::Failed(String::new()),
         };
-        attempt.outcome = match self.measure(cell, &request, folder, &log, &mut attempt) {
+        request.secrets = self.secrets.clone();
+        let measured = self.measure(cell, &request, folder, &log, &mut attempt);
+        // A generated test may assert the value that it saw.
+        self.secrets.mask_files(folder)?;
+        attempt.outcome = match measured {
             Ok(measurement) => Outcome::Measured(measurement),
             Err(Stop::Outcome(outcome)) => outcome,
             Err(Stop::Error(error)) => return Err(error),
         };
+        for text in attempt.texts_mut() {
+            *text = self.secrets.mask(text);
+        }
         if !config.keep_tests && attempt.outcome.measurement().is_some() {
             fs::remove_dir_all(&request.output).map_err(Error::io(&request.output))?;
         }
@@ -153,10 +153,11 @@ impl<'a> Bench<'a> {
         attempt.versions.extend(suite.version);
         attempt.skipped_targets = suite.failures;
 
-        let scratch = TempDir::with_prefix_in("work", folder).map_err(Error::io(folder))?;
+        let scratch = self.cache.scratch().map_err(Error::from)?;
         let mut workspace = Workspace {
             folder,
             scratch: scratch.path(),
+            secrets: &self.secrets,
             log,
             time_limit: request
                 .budget
@@ -186,61 +187,4 @@ fn fresh_folder(trial: &Path) -> Result<PathBuf, Error> {
     );
     fs::create_dir(&folder).map_err(Error::io(&folder))?;
     Ok(folder)
-}
-
-impl Workspace<'_> {
-    /// Runs a step of measuring in the scratch folder. It must end with one of the `accepted` codes.
-    pub(crate) fn run(
-        &mut self,
-        tool: &str,
-        command: Command,
-        accepted: &[i32],
-    ) -> Result<Finished, Stop> {
-        self.commands.push(command.to_string());
-        let command = command
-            .current_dir(self.scratch)
-            .time_limit(self.time_limit);
-        let finished = command
-            .merge_output()
-            .output_limit(1 << 20)
-            .log(self.log)
-            .run();
-        let finished = finished.map_err(Error::Process)?;
-        match finished.ending {
-            Ending::Exited(code) if accepted.contains(&code) => Ok(finished),
-            ending => Err(Stop::ended(
-                ending,
-                format!("{tool} {ending}:\n{}", finished.tail(15)),
-            )),
-        }
-    }
-}
-
-impl Stop {
-    pub(crate) fn failed(message: impl ToString) -> Self {
-        Self::Outcome(Outcome::Failed(message.to_string()))
-    }
-
-    fn ended(ending: Ending, message: String) -> Self {
-        match ending {
-            Ending::TimedOut => Self::Outcome(Outcome::TimedOut(message)),
-            _ => Self::failed(message),
-        }
-    }
-}
-
-impl From<Error> for Stop {
-    fn from(error: Error) -> Self {
-        Self::Error(error)
-    }
-}
-
-impl From<GeneratorError> for Stop {
-    fn from(error: GeneratorError) -> Self {
-        match error {
-            GeneratorError::Failed { ending, .. } => Self::ended(ending, error.to_string()),
-            GeneratorError::NoTests { .. } => Self::failed(error),
-            error => Self::Error(error.into()),
-        }
-    }
 }

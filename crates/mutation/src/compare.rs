@@ -6,8 +6,11 @@ use std::fmt::Write;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::error::Error;
+use crate::identity::MutantId;
+use crate::mutant::{Mutant, Status, Verdict};
+use crate::report::Report;
 use crate::score::ratio;
-use crate::{Error, Mutant, MutantId, Report, Status, Verdict};
 
 /// Reports that one tool made of the same code, with their mutants matched up.
 #[derive(Debug)]

@@ -6,7 +6,10 @@ use std::hash::Hash;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compare::{incomparable, require_same_tool};
-use crate::{Error, Mutant, MutantId, Report, Verdict};
+use crate::error::Error;
+use crate::identity::MutantId;
+use crate::mutant::{Mutant, Verdict};
+use crate::report::Report;
 
 /// A mutant whose verdict differs between two runs.
 #[derive(Debug, Clone)]

@@ -1,7 +1,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::Tool;
+use testsift_files::{ReadError, ReadErrorKind};
+
+use crate::tool::Tool;
 
 /// Why a report could not be read or compared.
 #[derive(Debug, thiserror::Error)]
@@ -58,7 +60,7 @@ pub enum Error {
     /// Mutants that the base suite kills are live under a suite that should extend it.
     #[error(
         "{count} mutant(s) live in {} are not live in the base, {}, so its suite does not extend \
-         the base suite; choose another base, or use `diff`:{examples}",
+         the base suite; choose another base, or compare the two as a diff:{examples}",
         other.display(), base.display()
     )]
     #[non_exhaustive]
@@ -101,6 +103,16 @@ impl Error {
         Error::FailedRun {
             path: path.to_owned(),
             reason: reason.into(),
+        }
+    }
+}
+
+impl From<ReadError> for Error {
+    fn from(error: ReadError) -> Self {
+        let path = error.path.unwrap_or_default();
+        match error.kind {
+            ReadErrorKind::Io(cause) => Error::Io { path, cause },
+            kind => Error::malformed(&path, error.line.unwrap_or(0), kind.to_string()),
         }
     }
 }

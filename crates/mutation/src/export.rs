@@ -7,8 +7,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::mutant::java_file;
-use crate::{Mutant, Report, Span, Status};
+use crate::mutant::{Mutant, Span, Status, java_file};
+use crate::report::Report;
 
 /// No stand-in for a missing source has more lines than this.
 const LONGEST_STAND_IN: u32 = 100_000;

@@ -3,7 +3,9 @@ use std::fmt::{self, Write};
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
-use crate::{Mutant, Report, Span, Tool, Verdict};
+use crate::mutant::{Mutant, Span, Verdict};
+use crate::report::Report;
+use crate::tool::Tool;
 
 /// Names a mutant in every report of the same code, on any machine.
 ///

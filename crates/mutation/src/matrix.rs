@@ -1,7 +1,11 @@
 use rustc_hash::FxHashMap;
 use testsift_core::{Element, Outcome, Spectrum, SpectrumBuilder};
 
-use crate::{Error, Report, Tool, Verdict, abbreviate};
+use crate::error::Error;
+use crate::identity::abbreviate;
+use crate::mutant::Verdict;
+use crate::report::Report;
+use crate::tool::Tool;
 
 /// Which tests kill which mutants.
 #[derive(Debug, Clone)]

@@ -2,9 +2,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::mutant::outer_class;
+use crate::error::Error;
+use crate::mutant::{Mutant, Status, outer_class};
 use crate::store::Store;
-use crate::{Error, Mutant, Status, Tool};
+use crate::tool::Tool;
+
+/// Beside a report of PIT, which does not say so itself: the operators that it was run with.
+pub(crate) const MUTATORS_FILE: &str = "mutators.txt";
 
 /// A test that a report names.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -52,6 +56,7 @@ pub struct Report {
     /// Source text by file, where the report embeds it.
     pub(crate) sources: BTreeMap<String, String>,
     pub(crate) unfinished: bool,
+    pub(crate) mutators: Option<String>,
 }
 
 impl Report {
@@ -66,6 +71,7 @@ impl Report {
             full_matrix: false,
             sources: BTreeMap::new(),
             unfinished: false,
+            mutators: None,
         }
     }
 
@@ -99,6 +105,11 @@ impl Report {
     /// Whether the report was written before every mutant had a result.
     pub fn is_unfinished(&self) -> bool {
         self.unfinished
+    }
+
+    /// PIT's set of operators, such as `STRONGER`, if this crate ran it.
+    pub fn mutators(&self) -> Option<&str> {
+        self.mutators.as_deref()
     }
 
     /// The outermost classes that have mutants or, outside Java, the files.

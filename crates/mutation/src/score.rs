@@ -1,7 +1,8 @@
 use std::collections::BTreeMap;
 
-use crate::mutant::java_file;
-use crate::{Error, Report, Status, Verdict};
+use crate::error::Error;
+use crate::mutant::{Status, Verdict, java_file};
+use crate::report::Report;
 
 /// Counts of mutants by what became of them.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

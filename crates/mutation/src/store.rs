@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Mutant, Span, Status};
+use crate::mutant::{Mutant, Span, Status};
 
 /// Numbers distinct strings in order of first appearance.
 #[derive(Debug, Clone, Default)]

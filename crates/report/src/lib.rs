@@ -12,17 +12,25 @@
 //! assert_eq!(table.to_csv(), "Test,Seconds\n'=parses,-0.5\n");
 //! ```
 
+pub mod campaign;
+
 mod document;
 mod escape;
+mod generate;
+
 pub mod localize;
+
+mod mutation;
 
 mod page;
 pub mod plot;
 
 pub mod select;
 
+mod render;
 mod table;
 
 pub use document::Document;
 pub use escape::{one_line, spreadsheet_text, terminal_text};
+pub use render::Render;
 pub use table::Table;

@@ -127,9 +127,9 @@ fn names_may_be_in_any_script_and_a_misnamed_file_is_not_passed_over() {
 }
 
 #[test]
-fn a_file_past_the_limit_is_refused() {
-    let folder = shop(&[("A", &"\n".repeat(65 << 20))]);
-    assert!(plot(&folder).code(3).err().contains("limit of 64 MiB"));
+fn a_line_past_the_limit_is_refused() {
+    let folder = shop(&[("A", &" ".repeat(129 << 20))]);
+    assert!(plot(&folder).code(3).err().contains("past the limit"));
 }
 
 #[test]
@@ -243,4 +243,30 @@ fn a_record_that_is_newer_or_names_a_path_is_refused() {
         .unwrap();
         assert!(plot(&folder).code(3).err().contains(message));
     }
+}
+
+#[test]
+fn equal_areas_are_called_equal_and_a_condition_keeps_its_colour() {
+    let folder = scratch();
+    for series in [
+        "Individual_A",
+        "Individual_B",
+        "Individual_C",
+        "Complete_A",
+        "Complete_C",
+    ] {
+        let file = folder.path().join(format!("Shop_{series}_Line.txt"));
+        let covered = if series == "Individual_C" { 3 } else { 5 };
+        fs::write(file, format!("TIME 10\n{covered}\n10\n6\n10\n")).unwrap();
+    }
+    let verdicts = campaign(&folder, "plot --image svg").success().out();
+    for verdict in [
+        "A and C have equal areas.",
+        "A and B share the largest area.",
+    ] {
+        assert!(verdicts.contains(verdict), "{verdicts}");
+    }
+    let plot = read(&folder, "plots/Shop Complete Line Coverage Percentage.svg");
+    let [second, third] = ["#D55E00", "#009E73"].map(|colour| plot.contains(colour));
+    assert!(!second && third && plot.contains("Line coverage of Shop (Complete)"));
 }

@@ -140,3 +140,29 @@ fn overwriting_follows_no_link_out_of_the_folder() {
     campaign(&fixture, "run --overwrite").code(3);
     assert!(fixture.path("elsewhere/Mine").exists());
 }
+
+#[test]
+#[ignore = "needs coverage.py"]
+fn the_files_order_gives_the_baseline_and_no_stored_file_has_a_secret() {
+    const SECRET: &str = "kq7-Zw41-pLx9-03bd";
+    let settings = "trials = 1\nbuild = ['echo $SHOP_TOKEN']\n\
+        [[condition]]\nname = 'Zed'\ncommand = ['sh', '{root}/generator.sh']";
+    let script = r##"echo "got $SHOP_TOKEN"; echo "# $SHOP_TOKEN" > "$TESTSIFT_OUTPUT/test_b.py"
+        [ -e failed ] || { touch failed; exit 3; }"##;
+    let fixture = Fixture::new(settings, script);
+    let mut run = run();
+    run.arg("--build").current_dir(&fixture);
+    let output = run.env("SHOP_TOKEN", SECRET).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+
+    let files = walkdir::WalkDir::new(fixture.path("experiments"));
+    let files = files.into_iter().map(|entry| entry.unwrap().into_path());
+    let texts = Vec::from_iter(files.filter_map(|file| fs::read_to_string(file).ok()));
+    assert!(texts.iter().all(|text| !text.contains(SECRET)));
+    // The build's log, three attempts' logs, two suites, and the record of the failure.
+    assert_eq!(texts.iter().filter(|text| text.contains("***")).count(), 7);
+
+    let findings = campaign(&fixture, "plot --image svg --format json");
+    let findings = findings.success().json();
+    assert_eq!(findings["comparisons"][0]["tests"][0]["against"], "Zed");
+}

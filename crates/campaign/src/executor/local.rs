@@ -4,11 +4,12 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use testsift_process::defer_interrupts;
+use testsift_process::{Cancel, defer_interrupts};
 
+use crate::cell::Cell;
+use crate::error::Error;
 use crate::tracker::Tracker;
 use crate::trial::Bench;
-use crate::{Cell, Error};
 
 /// After an error no trial starts, but those that run are finished and stored.
 pub(super) fn run(
@@ -30,9 +31,10 @@ pub(super) fn run(
             }
         }
     };
+    let cancel = Cancel::current();
     thread::scope(|scope| {
         for _ in 0..jobs.min(cells.len()) {
-            scope.spawn(work);
+            scope.spawn(|| cancel.scope(work));
         }
     });
     first_error.into_inner().map_or(Ok(()), Err)

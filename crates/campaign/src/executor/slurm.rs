@@ -6,17 +6,17 @@
 use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
-use std::thread;
 use std::time::{Duration, Instant};
 
-use testsift_process::{Command, defer_interrupts, interrupted, last_lines};
+use testsift_process::{Cancel, Command, defer_interrupts, interrupted, last_lines};
 
-use super::slurm_task::Batch;
-use crate::grid::digest;
-use crate::store::write_json;
-use crate::tracker::Tracker;
-use crate::{Campaign, Cell, Error, Event};
+use super::batch::Batch;
+use super::pause::pause;
+use crate::campaign::Campaign;
+use crate::cell::{Cell, digest};
+use crate::error::Error;
+use crate::stored::write_json;
+use crate::tracker::{Event, Tracker};
 
 /// Arrays stay within Slurm's default `MaxArraySize`, which is kind to any cluster's queue.
 const MOST_TASKS: usize = 1000;
@@ -226,14 +226,10 @@ impl<'a> Cluster<'a> {
 
     /// By name, since Ctrl-C may have come before `sbatch` told the id.
     fn cancel(&self) -> Result<(), Error> {
-        // Our own commands refuse to start once the user has interrupted.
-        let mut scancel = std::process::Command::new("scancel");
-        match scancel
-            .args(["--name", &self.job_name])
-            .stdin(Stdio::null())
-            .output()
-        {
-            Ok(output) if output.status.success() => Ok(()),
+        // Under the token of the run, which has ended, no command would start.
+        let scancel = Command::new("scancel").cancel_with(&Cancel::new());
+        match scancel.args(["--name", &self.job_name]).run() {
+            Ok(finished) if finished.success() => Ok(()),
             _ => Err(Error::Slurm(format!(
                 "could not cancel the job: run `scancel --name {}`",
                 self.job_name
@@ -253,17 +249,6 @@ fn slurm(command: Command) -> Result<String, Error> {
         )));
     }
     Ok(finished.stdout_text().into_owned())
-}
-
-pub(super) fn pause(duration: Duration) -> Result<(), Error> {
-    let start = Instant::now();
-    while start.elapsed() < duration {
-        if interrupted() {
-            return Err(Error::INTERRUPTED);
-        }
-        thread::sleep(Duration::from_millis(100));
-    }
-    Ok(())
 }
 
 fn counted(count: usize, noun: &str) -> String {

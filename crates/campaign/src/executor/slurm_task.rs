@@ -3,25 +3,16 @@
 use std::path::Path;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use testsift_files::Lock;
 
+use super::batch::Batch;
 use super::local;
-use super::slurm::pause;
-use crate::lock::Lock;
-use crate::plan::one_per_series;
-use crate::store::read_json;
-use crate::tracker::Tracker;
+use super::pause::pause;
+use crate::cell::{Cell, one_per_series};
+use crate::error::Error;
+use crate::stored::read_json;
+use crate::tracker::{Observer, Tracker};
 use crate::trial::Bench;
-use crate::{Campaign, Cell, Error, Observer};
-
-/// A job array's trials, with the campaign as it was when they were submitted.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Batch {
-    pub(super) campaign: Campaign,
-    /// Task k of n takes every nth cell from the kth on.
-    pub(super) tasks: usize,
-    pub(super) cells: Vec<Cell>,
-}
 
 /// Runs the trials of one task of a batch that [`Executor::Slurm`](crate::Executor::Slurm) submitted.
 pub fn run_slurm_task(batch: &Path, task: usize, observer: Observer<'_>) -> Result<(), Error> {

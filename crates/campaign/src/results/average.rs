@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::means::{csv_row, truncate};
-use crate::{Error, Means};
+use super::means::{Means, csv_row, truncate};
+use crate::error::Error;
 
 /// Line and branch coverage averaged over subjects, which weigh equally.
 ///

@@ -6,7 +6,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 use testsift_stats::{MannWhitney, holm};
 
-use crate::{Curve, Error, Metric};
+use super::curve::{Curve, Metric};
+use crate::error::Error;
 
 /// Curves of one subject, experiment and metric, each of another condition. There is at least one.
 #[derive(Clone, Debug)]

@@ -6,7 +6,8 @@ use std::fmt;
 use serde::Serialize;
 use testsift_stats::{mean, mean_interval, median};
 
-use crate::{Count, Measurement, Record};
+use super::warning::DataWarning;
+use crate::record::{Count, Measurement, Record};
 
 /// What is counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -51,7 +52,7 @@ pub struct Curve {
     /// What is counted.
     pub metric: Metric,
     /// What was odd about the file, but did not prevent reading it.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<DataWarning>,
     /// No list is empty, and no total is 0.
     pub(super) trials: BTreeMap<u64, Vec<Count>>,
     pub(super) failed: usize,

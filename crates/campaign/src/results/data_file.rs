@@ -1,14 +1,15 @@
 //! `Project_Experiment_Condition_Type.txt`: under each row `TIME <limit>`, two rows per trial, the
 //! number covered and then the total.
 
-use std::collections::HashSet;
-use std::fs;
 use std::path::Path;
 
-use testsift_files::write_atomically;
+use testsift_files::{Lines, write_atomically};
 
-use crate::store::read_text;
-use crate::{Count, Curve, Error, Metric, Store, condition, name};
+use super::curve::{Curve, Metric};
+use super::warning::DataWarning;
+use crate::error::Error;
+use crate::name;
+use crate::record::Count;
 
 /// Instrumentation moves a total by a few in ten thousand; another class list moves it by far more.
 const TOTALS_MAY_DIFFER_BY: f64 = 0.05;
@@ -22,21 +23,28 @@ pub(crate) fn file_name(
     format!("{subject}_{experiment}_{condition}_{metric}.txt")
 }
 
+pub(crate) fn is_data_file(name: &str) -> bool {
+    split_metric(name).is_some() && !name.starts_with('.')
+}
+
 impl Curve {
     /// Reads a data file. Repeated limits are merged, and empty sections skipped with a warning.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let text = read_text(path)?;
+        let mut lines = Lines::open(path)?;
         let mut curve = Self::named_by(path).map_err(|why| Error::malformed(path, None, why))?;
         let mut parser = Parser {
+            path,
             curve: &mut curve,
             section: None,
             covered: None,
             blank: None,
         };
-        parser
-            .parse(&text)
-            .map_err(|(line, why)| Error::malformed(path, Some(line), why))?;
-        curve.check_totals();
+        let malformed = |(line, why)| Error::malformed(path, Some(line), why);
+        while let Some(line) = lines.next_line()? {
+            (parser.row(line.number as usize, line.text().trim())).map_err(malformed)?;
+        }
+        parser.close_section().map_err(malformed)?;
+        curve.check_totals(path);
         if curve.trials.is_empty() {
             return Err(Error::malformed(
                 path,
@@ -44,26 +52,7 @@ impl Curve {
                 "it holds no trial under a row `TIME <limit>`",
             ));
         }
-        for warning in &mut curve.warnings {
-            *warning = format!("{}{warning}", path.display());
-        }
         Ok(curve)
-    }
-
-    /// The curves of a folder: those of its trial records, and of its other data files. Conditions
-    /// come in the order of the presets, then by name.
-    pub fn read_folder(folder: &Path) -> Result<Vec<Self>, Error> {
-        let mut curves = Self::from_records(&Store::new(folder).records()?);
-        let derived: HashSet<String> = curves.iter().map(Self::file_name).collect();
-        for entry in fs::read_dir(folder).map_err(Error::io(folder))? {
-            let entry = entry.map_err(Error::io(folder))?;
-            let name = entry.file_name().to_string_lossy().into_owned();
-            if split_metric(&name).is_some() && !name.starts_with('.') && !derived.contains(&name) {
-                curves.push(Self::read(&entry.path())?);
-            }
-        }
-        curves.sort_by_key(|curve| (condition::place(&curve.condition), curve.condition.clone()));
-        Ok(curves)
     }
 
     /// Writes the data file into a folder.
@@ -81,7 +70,7 @@ impl Curve {
         .map_err(Error::io(&path))
     }
 
-    fn file_name(&self) -> String {
+    pub(crate) fn file_name(&self) -> String {
         file_name(
             &self.subject,
             &self.experiment,
@@ -104,14 +93,13 @@ impl Curve {
         Ok(Self::empty(subject, experiment, condition, metric))
     }
 
-    fn check_totals(&mut self) {
+    fn check_totals(&mut self, path: &Path) {
         let totals = || self.trials.values().flatten().map(|count| count.total);
         if let (Some(least), Some(most)) = (totals().min(), totals().max())
             && most as f64 > least as f64 * (1.0 + TOTALS_MAY_DIFFER_BY)
         {
-            self.warnings.push(format!(
-                ": totals range from {least} to {most}, so its trials did not measure the same code"
-            ));
+            let file = path.to_owned();
+            (self.warnings).push(DataWarning::TotalsDiffer { file, least, most });
         }
     }
 }
@@ -133,6 +121,7 @@ struct Section {
 }
 
 struct Parser<'a> {
+    path: &'a Path,
     curve: &'a mut Curve,
     section: Option<Section>,
     /// The line and value of a number that waits for its total.
@@ -142,30 +131,25 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
-    fn parse(&mut self, text: &str) -> Result<(), Fault> {
-        let rows = text
-            .lines()
-            .flat_map(|line| line.trim_end_matches('\r').split('\r'));
-        for (line, row) in (1..).zip(rows) {
-            let row = row.trim();
-            if row.is_empty() {
-                self.blank.get_or_insert(line);
-            } else if let Some(limit) = header(row) {
-                self.close_section()?;
-                self.section = Some(Section {
-                    line,
-                    limit,
-                    is_empty: true,
-                });
-            } else if self.section.is_none() && row.starts_with(|c: char| !c.is_ascii_digit()) {
-                self.curve
-                    .warnings
-                    .push(format!(":{line}: skipped text above the first `TIME` row"));
-            } else {
-                self.number(line, row)?;
+    fn row(&mut self, line: usize, row: &str) -> Result<(), Fault> {
+        if row.is_empty() {
+            self.blank.get_or_insert(line);
+        } else if let Some(limit) = header(row) {
+            self.close_section()?;
+            self.section = Some(Section {
+                line,
+                limit,
+                is_empty: true,
+            });
+        } else if self.section.is_none() && row.starts_with(|c: char| !c.is_ascii_digit()) {
+            if self.curve.warnings.is_empty() {
+                let file = self.path.to_owned();
+                (self.curve.warnings).push(DataWarning::TextAbove { file, line });
             }
+        } else {
+            self.number(line, row)?;
         }
-        self.close_section()
+        Ok(())
     }
 
     fn number(&mut self, line: usize, row: &str) -> Result<(), Fault> {
@@ -216,9 +200,8 @@ impl Parser<'_> {
             is_empty: true,
         }) = self.section
         {
-            self.curve.warnings.push(format!(
-                ":{line}: skipped `TIME {limit}`, which has no trials"
-            ));
+            let file = self.path.to_owned();
+            (self.curve.warnings).push(DataWarning::EmptySection { file, line, limit });
         }
         self.blank = None;
         Ok(())

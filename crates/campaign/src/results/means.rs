@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde::Serialize;
+use testsift_files::{ReadError, Row, Table};
 use testsift_stats::mean;
 
-use crate::store::read_text;
-use crate::{Comparison, Error, name};
+use super::comparison::Comparison;
+use crate::error::Error;
+use crate::name;
 
 /// Mean coverage in percent.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -38,31 +40,22 @@ impl Means {
 
     /// Reads what [`to_csv`](Self::to_csv) wrote, also after a spreadsheet has saved it again.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let text = read_text(path)?;
+        let is_header = |row: &Row| name::same(row.cell(0), "Time") && row.cells().len() > 1;
+        let table = Table::open(path, is_header)?;
         let missing = || Error::malformed(path, None, "no row starts with a cell `Time`");
-        let separator = text
-            .split(['\n', '\r'])
-            .find_map(separator_in_header)
-            .ok_or_else(missing)?;
-        let mut reader = (csv::ReaderBuilder::new().has_headers(false).flexible(true))
-            .delimiter(separator)
-            .trim(csv::Trim::All)
-            .from_reader(text.as_bytes());
+        let header = table.header().ok_or_else(missing)?;
+        let conditions = Vec::from_iter(header.cells().skip(1).map(str::to_owned));
+        (conditions.iter().try_for_each(|name| name::check(name)))
+            .map_err(|why| header.error(why))?;
+        if BTreeSet::from_iter(&conditions).len() < conditions.len() {
+            return Err(header.error("a condition is named twice").into());
+        }
         let mut means = Self {
-            conditions: Vec::new(),
+            conditions,
             rows: BTreeMap::new(),
         };
-        for record in reader.records() {
-            let record = record.map_err(|error| Error::malformed(path, None, error))?;
-            let mut cells: Vec<&str> = record.iter().collect();
-            while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-            let line = record.position().map(|position| position.line() as usize);
-            means
-                .add(&cells)
-                .map_err(|why| Error::malformed(path, line, why))?;
-        }
-        if means.conditions.is_empty() {
-            return Err(missing());
+        for row in table {
+            means.add(&row?)?;
         }
         Ok(means)
     }
@@ -94,56 +87,24 @@ impl Means {
         means
     }
 
-    fn add(&mut self, cells: &[&str]) -> Result<(), String> {
-        let Some((first, rest)) = cells.split_first() else {
-            return Ok(());
-        };
-        if self.conditions.is_empty() {
-            // What stands above the header is a title.
-            if name::same(first, "Time") {
-                rest.iter().copied().try_for_each(name::check)?;
-                if BTreeSet::from_iter(rest).len() < rest.len() {
-                    return Err("a condition is named twice".into());
-                }
-                self.conditions = rest.iter().map(|&condition| condition.to_owned()).collect();
-            }
-            return Ok(());
+    fn add(&mut self, row: &Row) -> Result<(), ReadError> {
+        let (expected, found) = (self.conditions.len(), row.cells().len() - 1);
+        if found != expected {
+            return Err(row.error(format_args!(
+                "expected {expected} values, but found {found}"
+            )));
         }
-        if rest.len() != self.conditions.len() {
-            return Err(format!(
-                "expected {} values, but found {}",
-                self.conditions.len(),
-                rest.len()
-            ));
-        }
-        let limit = number(first).filter(|limit| *limit >= 0.0 && limit.fract() == 0.0);
-        let limit =
-            limit.ok_or_else(|| format!("`{first}` is not a time limit in whole seconds"))?;
-        let percentage = |cell: &&str| {
-            let value =
-                number(cell.trim_end_matches(['%', ' '])).filter(|v| (0.0..=100.0).contains(v));
-            value.ok_or_else(|| format!("`{cell}` is not a percentage from 0 to 100"))
+        let percentage = |column| match row.percentage(column)? {
+            value @ 0.0..=100.0 => Ok(value),
+            value => Err(row.error(format_args!("`{value}` is not a percentage from 0 to 100"))),
         };
-        match self.rows.insert(
-            limit as u64,
-            rest.iter().map(percentage).collect::<Result<_, _>>()?,
-        ) {
-            Some(_) => Err(format!("the time limit {limit} appears twice")),
+        let limit = row.whole_number(0)?;
+        let values = (1..=found).map(percentage).collect::<Result<_, _>>()?;
+        match self.rows.insert(limit, values) {
+            Some(_) => Err(row.error(format_args!("the time limit {limit} appears twice"))),
             None => Ok(()),
         }
     }
-}
-
-fn separator_in_header(line: &str) -> Option<u8> {
-    let (word, rest) = line
-        .trim_start_matches([' ', '"'])
-        .split_at_checked("Time".len())?;
-    let separator = rest.trim_start_matches([' ', '"']).bytes().next()?;
-    (name::same(word, "Time") && b",;\t|".contains(&separator)).then_some(separator)
-}
-
-fn number(cell: &str) -> Option<f64> {
-    cell.replace(',', ".").parse().ok()
 }
 
 /// Drops the fraction of a value that may have fallen just short of a whole number by rounding.

@@ -5,9 +5,11 @@ use std::fmt;
 use serde::Serialize;
 use testsift_stats::{MannWhitney, VanElteren, holm, mean};
 
-use crate::Comparison;
+use super::comparison::Comparison;
 
 const SIGNIFICANCE: f64 = 0.05;
+/// Areas closer than this differ only by the order in which their terms were added.
+const ROUNDING: f64 = 1e-9;
 
 /// The conditions ranked by the area under their curves, with a test of each pair.
 ///
@@ -89,7 +91,14 @@ impl Verdict {
     pub fn winner(&self) -> Option<&str> {
         let contests = self.leader_pairs();
         let leader = contests.first()?.condition.as_str();
-        contests.iter().all(PairTest::is_won).then_some(leader)
+        (self.leaders().len() == 1 && contests.iter().all(PairTest::is_won)).then_some(leader)
+    }
+
+    /// The conditions that share the largest area.
+    fn leaders(&self) -> Vec<String> {
+        let is_level = |other: &&Standing| self.standings[0].area - other.area < ROUNDING;
+        let leaders = self.standings.iter().take_while(is_level);
+        leaders.map(|leader| leader.condition.clone()).collect()
     }
 
     fn leader_pairs(&self) -> &[PairTest] {
@@ -118,15 +127,26 @@ impl fmt::Display for Verdict {
             [leader, ..] => &leader.condition,
         };
         let (won, others): (Vec<_>, Vec<_>) = self.leader_pairs().iter().partition(|p| p.is_won());
-        if others.is_empty() {
+        if self.winner().is_some() {
             return write!(formatter, "{leader} wins: it beats {}.", list(&won));
         }
         let (lost, open): (Vec<_>, Vec<_>) = others.into_iter().partition(|p| p.is_significant());
-        write!(formatter, "No clear winner. {leader} has the largest area.")?;
+        let (standing, [capital, small]) = match &self.leaders()[..] {
+            [_] => (format!("{leader} has the largest area"), ["It", "it"]),
+            all if all.len() == self.standings.len() => (
+                format!("{} have equal areas", joined(all)),
+                [&leader[..]; 2],
+            ),
+            some => (
+                format!("{} share the largest area", joined(some)),
+                [&leader[..]; 2],
+            ),
+        };
+        write!(formatter, "No clear winner. {standing}.")?;
         for (opening, pairs) in [
-            ("It beats", won),
-            ("It cannot be told apart from", open),
-            ("Trial by trial, it loses to", lost),
+            (format!("{capital} beats"), won),
+            (format!("{capital} cannot be told apart from"), open),
+            (format!("Trial by trial, {small} loses to"), lost),
         ] {
             if !pairs.is_empty() {
                 write!(formatter, " {opening} {}.", list(&pairs))?;
@@ -141,10 +161,13 @@ fn list(pairs: &[&PairTest]) -> String {
         ..0.001 => format!("{} (A12 {:.2}, p < 0.001)", pair.against, pair.a12),
         p => format!("{} (A12 {:.2}, p = {p:.3})", pair.against, pair.a12),
     };
-    let rivals: Vec<String> = pairs.iter().map(rival).collect();
-    match &rivals[..] {
+    joined(&Vec::from_iter(pairs.iter().map(rival)))
+}
+
+fn joined(items: &[String]) -> String {
+    match items {
         [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => rivals.concat(),
+        _ => items.concat(),
     }
 }
 

@@ -5,16 +5,18 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use testsift_files::Lock;
 use testsift_generate::{JavaSetup, compile_suite};
-use testsift_project::java::{JavaProject, Jdk, Maven, join_classpath};
+use testsift_project::java::{Jdk, Maven, join_classpath};
 use walkdir::WalkDir;
 
-use super::{Subject, dotted_name, read_totals};
-use crate::lock::Lock;
-use crate::store::{read_json, write_json};
-use crate::trial::{Stop, Workspace};
-use crate::{Campaign, Error, Event, Measurement, Observer};
+use super::definition::{Subject, dotted_name};
+use super::java_build::Build;
+use crate::error::Error;
+use crate::record::Measurement;
+use crate::site::Site;
+use crate::tracker::Observer;
+use crate::workspace::{Stop, Workspace, read_totals};
 
 const JACOCO: &str = "0.8.14";
 const JUNIT: &str = "4.13.2";
@@ -29,16 +31,6 @@ pub(crate) struct JavaSubject {
     tools: Tools,
 }
 
-/// A compiled project. It is stored, so that no shard or task compiles it while another's trials run.
-#[derive(Serialize, Deserialize)]
-struct Build {
-    folder: PathBuf,
-    java_home: PathBuf,
-    classes: Vec<PathBuf>,
-    dependencies: Vec<PathBuf>,
-    environment: Vec<(String, String)>,
-}
-
 struct Tools {
     agent: PathBuf,
     reporter: PathBuf,
@@ -48,20 +40,17 @@ struct Tools {
 impl JavaSubject {
     pub(super) fn prepare(
         subject: &Subject,
-        campaign: &Campaign,
+        site: &Site,
         observer: Observer<'_>,
     ) -> Result<Self, Error> {
-        let home = subject
-            .java_home
-            .as_ref()
-            .or(campaign.config.java_home.as_ref());
-        let jdk = Jdk::find(home.map(|home| campaign.path(home)).as_deref())?;
-        let folder = subject.folder(campaign);
+        let home = subject.java_home.as_ref().or(site.java_home.as_ref());
+        let jdk = Jdk::find(home.map(|home| site.path(home)).as_deref())?;
+        let folder = subject.folder(site);
         let in_subject = |paths: &[PathBuf]| -> Vec<PathBuf> {
             paths.iter().map(|path| folder.join(path)).collect()
         };
         let mut build = match &subject.classes[..] {
-            [] => Build::stored_or_new(subject, campaign, &jdk, observer)?,
+            [] => Build::stored_or_new(subject, site, &jdk, observer)?,
             classes => Build::of(&folder, &jdk, in_subject(classes)),
         };
         build.dependencies.extend(in_subject(&subject.classpath));
@@ -73,7 +62,7 @@ impl JavaSubject {
         }
         let (targets, files): (Vec<String>, Vec<Vec<PathBuf>>) = classes.into_iter().unzip();
         let [agent, reporter, junit, hamcrest] = Self::fetch(
-            campaign,
+            site,
             [
                 &format!("org.jacoco:org.jacoco.agent:{JACOCO}:runtime"),
                 &format!("org.jacoco:org.jacoco.cli:{JACOCO}:nodeps"),
@@ -97,10 +86,10 @@ impl JavaSubject {
 
     /// Jars from the user's Maven repositories.
     pub(crate) fn fetch<const N: usize>(
-        campaign: &Campaign,
+        site: &Site,
         artifacts: [&str; N],
     ) -> Result<[PathBuf; N], Error> {
-        let store = campaign.store();
+        let store = site.store();
         let _turn = store.lock("maven", Lock::exclusive)?;
         let jars = Maven::new(store.folder()).fetch(&artifacts)?;
         jars.try_into()
@@ -110,7 +99,7 @@ impl JavaSubject {
     /// What a generator sees: the subject and its dependencies, but not its own tests.
     pub(crate) fn setup(&self) -> JavaSetup {
         JavaSetup::new(
-            self.jdk.home(),
+            &self.jdk,
             self.build.classes.iter().chain(&self.build.dependencies),
         )
     }
@@ -150,11 +139,11 @@ impl JavaSubject {
             .chain(&self.tools.junit)
             .chain(dependencies)
             .chain(runtime);
-        let mut java = JavaSetup::new(self.jdk.home(), classpath);
+        let mut java = JavaSetup::new(&self.jdk, classpath);
         let build = workspace.scratch.join("build");
         let compiled = compile_suite(&java, tests, &build);
         // Without Java files the compiler never ran, and there is no log to keep.
-        let _ = fs::rename(build.join("javac.log"), workspace.folder.join("javac.log"));
+        let _ = fs::copy(build.join("javac.log"), workspace.folder.join("javac.log"));
         let compiled = compiled?;
         if compiled.tests.is_empty() {
             let dropped = compiled.dropped.len();
@@ -164,7 +153,7 @@ impl JavaSubject {
         }
 
         java.classpath.insert(0, compiled.classes.clone());
-        let junit = (java.command("java")?.envs(environment.iter().cloned()))
+        let junit = (java.command("java").envs(environment.iter().cloned()))
             .arg(self.agent_option())
             .args(["-ea", "-Djava.awt.headless=true", "-classpath"])
             .arg(java.joined_classpath(&[])?)
@@ -182,7 +171,7 @@ impl JavaSubject {
         }
         let report = workspace.folder.join("coverage.xml");
         let reporter = (java
-            .command("java")?
+            .command("java")
             .args(["-XX:TieredStopAtLevel=1", "-jar"]))
         .arg(&self.tools.reporter)
         .args(["report", "jacoco.exec", "--classfiles", "measured", "--xml"])
@@ -210,55 +199,6 @@ impl JavaSubject {
             Vec::from_iter(packages).join(":")
         ));
         option
-    }
-}
-
-impl Build {
-    fn of(folder: &Path, jdk: &Jdk, classes: Vec<PathBuf>) -> Self {
-        Self {
-            folder: folder.to_owned(),
-            java_home: jdk.home().to_owned(),
-            classes,
-            dependencies: Vec::new(),
-            environment: Vec::new(),
-        }
-    }
-
-    fn stored_or_new(
-        subject: &Subject,
-        campaign: &Campaign,
-        jdk: &Jdk,
-        observer: Observer<'_>,
-    ) -> Result<Self, Error> {
-        let (store, folder) = (campaign.store(), subject.folder(campaign));
-        let _turn = store.lock("build", Lock::exclusive)?;
-        let file = store.build_file(subject);
-        let still_holds = |build: &Self| {
-            let mut paths = build.classes.iter().chain(&build.dependencies);
-            build.folder == folder
-                && build.java_home == jdk.home()
-                && paths.all(|path| path.exists())
-        };
-        if let Some(build) = read_json(&file)?.filter(still_holds) {
-            return Ok(build);
-        }
-        observer(Event::Preparing(&format!("Compiling {}", subject.name)));
-        let project = JavaProject::build(&folder, jdk)?;
-        let mut build = Self::of(&folder, jdk, project.classes());
-        let is_own = |entry: &PathBuf| {
-            (project.modules.iter())
-                .any(|m| m.classes.contains(entry) || m.test_classes.contains(entry))
-        };
-        build.dependencies = project
-            .test_classpath()
-            .into_iter()
-            .filter(|e| !is_own(e))
-            .collect();
-        build.environment = project.environment;
-        if !build.classes.is_empty() {
-            write_json(&file, &build)?;
-        }
-        Ok(build)
     }
 }
 

@@ -4,12 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use testsift_files::read_text;
 use testsift_process::Command;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Subject, dotted_name, read_totals};
-use crate::trial::{Stop, Workspace};
-use crate::{Campaign, Error, Measurement};
+use super::definition::{Subject, dotted_name};
+use crate::error::Error;
+use crate::record::Measurement;
+use crate::site::Site;
+use crate::workspace::{Stop, Workspace, read_totals};
 
 /// Prints the name and version of Python and of each tool that is installed, one to a line.
 const PRINT_VERSIONS: &str = "\
@@ -51,8 +54,8 @@ pub(crate) struct PythonSubject {
 }
 
 impl PythonSubject {
-    pub(super) fn prepare(subject: &Subject, campaign: &Campaign) -> Result<Self, Error> {
-        let folder = subject.folder(campaign);
+    pub(super) fn prepare(subject: &Subject, site: &Site) -> Result<Self, Error> {
+        let folder = subject.folder(site);
         let folder = folder.canonicalize().map_err(Error::io(&folder))?;
         let (import_root, top) = match folder.parent() {
             Some(parent) if folder.join("__init__.py").is_file() => (parent.to_owned(), folder),
@@ -74,10 +77,10 @@ impl PythonSubject {
             return Err(subject.invalid(format_args!(
                 "{} has no pom.xml, no defects4j.build.properties and no Python function to test. \
                  For other Java projects, name their compiled `classes`",
-                subject.folder(campaign).display()
+                subject.folder(site).display()
             )));
         }
-        let python = campaign.program(subject.python.as_ref().unwrap_or(&campaign.config.python));
+        let python = site.program(subject.python.as_ref().unwrap_or(&site.python));
         let versions = versions(&python)?;
         let prepared = Self {
             python,
@@ -223,14 +226,13 @@ fn modules(import_root: &Path, top: &Path) -> Vec<(String, PathBuf)> {
 }
 
 fn defines_something(file: &Path) -> bool {
-    let source = fs::read(file).unwrap_or_default();
+    let source = read_text(file).unwrap_or_default();
     let is_definition = |line: &str| {
-        ["def ", "class "].iter().any(|keyword| {
-            line.trim_start_matches([' ', '\t', '\u{feff}'])
-                .starts_with(keyword)
-        })
+        ["def ", "class "]
+            .iter()
+            .any(|keyword| line.trim_start().starts_with(keyword))
     };
-    String::from_utf8_lossy(&source).lines().any(is_definition)
+    source.lines().any(is_definition)
 }
 
 fn versions(python: &Path) -> Result<BTreeMap<String, String>, Error> {

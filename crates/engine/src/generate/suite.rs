@@ -13,9 +13,9 @@ pub const SPECTRUM: &str = "spectrum.sift";
 /// The file with the new tests' outcomes on the fixed version.
 pub const ORACLE: &str = "oracle.csv";
 /// The folder of the generator's files.
-pub const TESTS: &str = "tests";
+pub(super) const TESTS: &str = "tests";
 /// The version of the folder's format.
-pub const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 
 /// How a suite was made, and what became of its tests.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -85,7 +85,7 @@ impl Manifest {
 }
 
 /// Where a suite lies within its project, with forward slashes.
-pub fn relative_folder(id: &str) -> String {
+pub(super) fn relative_folder(id: &str) -> String {
     format!("{}/generated/{id}", WorkFolder::NAME)
 }
 

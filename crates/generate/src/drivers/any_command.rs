@@ -2,8 +2,9 @@
 
 use testsift_process::Command;
 
+use super::error::GeneratorError;
+use super::generator::{Generator, Request, Suite};
 use super::session::Session;
-use super::{Generator, GeneratorError, Request, Suite};
 
 const TOOL: &str = "the generator";
 

@@ -12,6 +12,9 @@ pub enum GeneratorError {
     /// The tool could not be started, or the user interrupted it.
     #[error(transparent)]
     Process(#[from] testsift_process::Error),
+    /// The cache, or the log, could not be used.
+    #[error(transparent)]
+    Project(testsift_project::Error),
     /// A file or folder could not be used.
     #[error("{}: {source}", path.display())]
     Io {
@@ -87,6 +90,15 @@ impl GeneratorError {
                 ending,
                 output,
             },
+        }
+    }
+}
+
+impl From<testsift_project::Error> for GeneratorError {
+    fn from(error: testsift_project::Error) -> Self {
+        match error {
+            testsift_project::Error::Process(error) => Self::Process(error),
+            error => Self::Project(error),
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::error::GeneratorError;
+use super::generator::{Generator, Request, Suite};
 use super::session::Session;
-use super::{Generator, GeneratorError, Request, Suite};
-use crate::JavaSetup;
+use crate::java::JavaSetup;
 
 /// Drives EvoSuite. Its tests need its jar on the class path, to compile and to run.
 #[derive(Clone, Debug)]
@@ -82,7 +83,7 @@ impl Generator for EvoSuite {
             let seconds = session.seconds(target.weight(), total);
             let methods = (!target.methods.is_empty())
                 .then(|| format!("-Dtarget_method_list={}", target.methods.join(":")));
-            let command = (self.java.command("java")?.arg("-jar").arg(&jar))
+            let command = (self.java.command("java").arg("-jar").arg(&jar))
                 .args(["-class", &target.class, "-projectCP"])
                 .arg(self.java.joined_classpath(&[])?)
                 .args([

@@ -6,8 +6,9 @@ use std::sync::OnceLock;
 
 use testsift_process::Command;
 
+use super::error::GeneratorError;
+use super::generator::{Generator, Request, Suite};
 use super::session::Session;
-use super::{Generator, GeneratorError, Request, Suite};
 
 const CONSENT: &str = "PYNGUIN_DANGER_AWARE";
 const PRINT_VERSION: &str = "import importlib.metadata as m; print(m.version('pynguin'))";

@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::PathBuf;
 
+use super::error::GeneratorError;
+use super::generator::{Generator, Request, Suite};
 use super::session::Session;
-use super::{Generator, GeneratorError, Request, Suite};
-use crate::JavaSetup;
+use crate::java::JavaSetup;
 
 /// Which spelling of the options a Randoop jar understands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,7 +69,7 @@ impl Generator for Randoop {
             RandoopDialect::Upstream => ("--time-limit", "--flaky-test-behavior=DISCARD"),
             RandoopDialect::Fork => ("--timelimit", "--ignore-flaky-tests=true"),
         };
-        let command = (self.java.command("java")?.args(["-ea", "-classpath"]))
+        let command = (self.java.command("java").args(["-ea", "-classpath"]))
             .arg(self.java.joined_classpath(&[&self.jar])?)
             .args(["randoop.main.Main", "gentests", "--classlist=classes.txt"])
             .args([

@@ -6,9 +6,11 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 use testsift_process::Command;
+use testsift_project::Cache;
 use walkdir::WalkDir;
 
-use super::{GeneratorError, Request, Suite};
+use super::error::GeneratorError;
+use super::generator::{Request, Suite};
 
 const BASE_OVERTIME: Duration = Duration::from_secs(300);
 const OUTPUT_KEPT: usize = 64 << 10;
@@ -34,8 +36,7 @@ impl<'a> Session<'a> {
         Ok(Self {
             tool,
             request,
-            scratch: TempDir::with_prefix_in(".work", &output)
-                .map_err(GeneratorError::io(&output))?,
+            scratch: Cache::find()?.scratch()?,
             output,
             suite: Suite::default(),
             first_failure: None,
@@ -70,15 +71,13 @@ impl<'a> Session<'a> {
             .request
             .overtime
             .unwrap_or(budget.saturating_add(BASE_OVERTIME));
-        let mut command = command
+        let command = command
             .current_dir(self.scratch())
             .time_limit(budget.saturating_add(overtime))
             .merge_output()
             .output_limit(OUTPUT_KEPT);
-        if let Some(log) = &self.request.log {
-            command = command.log(log);
-        }
-        let finished = command.run_with_lines(|line| {
+        let Request { secrets, log, .. } = self.request;
+        let finished = secrets.run_logged(&command, log.as_deref(), |line| {
             if self.suite.version.is_none() {
                 self.suite.version = version(line);
             }
@@ -94,7 +93,12 @@ impl<'a> Session<'a> {
         for partial in files.iter().filter(|file| !self.suite.files.contains(file)) {
             fs::remove_file(partial).map_err(GeneratorError::io(partial))?;
         }
-        let failure = GeneratorError::fruitless(self.tool, command.to_string(), &finished);
+        let mut failure = GeneratorError::fruitless(self.tool, command.to_string(), &finished);
+        if let GeneratorError::Failed { output, .. } | GeneratorError::NoTests { output, .. } =
+            &mut failure
+        {
+            *output = secrets.mask(output);
+        }
         self.suite.failures.push(format!("{target}: {failure}"));
         self.first_failure.get_or_insert(failure);
         Ok(())

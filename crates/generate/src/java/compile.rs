@@ -5,10 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use testsift_files::read_text;
 use testsift_process::Command;
 
+use super::setup::JavaSetup;
 use super::source::{self, TestMethod};
-use crate::{GeneratorError, JavaSetup};
+use crate::drivers::GeneratorError;
 
 const TIME_LIMIT: Duration = Duration::from_secs(1800);
 
@@ -58,27 +60,17 @@ pub fn compile_suite(
     let folder = std::path::absolute(folder).map_err(GeneratorError::io(folder))?;
     let (sources, classes) = (folder.join("src"), folder.join("classes"));
     fs::create_dir_all(&classes).map_err(GeneratorError::io(&classes))?;
-    let javac = (java
-        .command("javac")?
-        .args(["-J-Duser.language=en", "-encoding", "UTF-8"]))
-    .args([
-        "-g",
-        "-nowarn",
-        "-proc:none",
-        "-Xmaxerrs",
-        "100000",
-        "-sourcepath",
-        "",
-    ])
-    .arg("-classpath")
-    .arg(java.joined_classpath(&[])?)
-    .arg("-d")
-    .arg(&classes)
-    .arg("@files.txt")
-    .current_dir(&sources)
-    .time_limit(TIME_LIMIT)
-    .merge_output()
-    .log(folder.join("javac.log"));
+    let javac = java
+        .jdk
+        .compiler()
+        .arg("-classpath")
+        .arg(java.joined_classpath(&[])?)
+        .arg("-d")
+        .arg(&classes)
+        .arg("@files.txt")
+        .current_dir(&sources)
+        .time_limit(TIME_LIMIT)
+        .log(folder.join("javac.log"));
 
     let mut units = BTreeMap::new();
     for file in files
@@ -164,8 +156,7 @@ struct Unit {
 
 impl Unit {
     fn read(file: &Path) -> Result<Self, GeneratorError> {
-        let bytes = fs::read(file).map_err(GeneratorError::io(file))?;
-        let text = String::from_utf8_lossy(&bytes);
+        let text = read_text(file).map_err(GeneratorError::io(file))?;
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         Ok(Self {
             class: match source::package(&text) {

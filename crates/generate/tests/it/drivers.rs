@@ -6,6 +6,7 @@ use tempfile::TempDir;
 use testsift_generate::{
     EvoSuite, Generator, GeneratorError, JavaSetup, JavaTest, Pynguin, Request, compile_suite,
 };
+use testsift_project::java::Jdk;
 
 fn tool(variable: &str) -> PathBuf {
     let path = std::env::var_os(variable);
@@ -30,7 +31,8 @@ fn request(folder: &TempDir) -> Request {
 
 /// Java 8 with the compiled parcel class, and EvoSuite's jar for its JUnit.
 fn parcel(folder: &Path) -> JavaSetup {
-    let mut java = JavaSetup::new(tool("TESTSIFT_JAVA8"), [tool("TESTSIFT_EVOSUITE_JAR")]);
+    let jdk = Jdk::find(Some(&tool("TESTSIFT_JAVA8"))).unwrap();
+    let mut java = JavaSetup::new(&jdk, [tool("TESTSIFT_EVOSUITE_JAR")]);
     let source = testdata("parcel-java/src/main/java/shop/Parcel.java");
     let subject = compile_suite(&java, &[source], &folder.join("subject")).unwrap();
     java.classpath.insert(0, subject.classes);
@@ -42,7 +44,7 @@ fn parcel(folder: &Path) -> JavaSetup {
 fn evosuite_survives_a_missing_class_and_its_tests_compile() {
     let folder = TempDir::with_prefix("generated tests ").unwrap();
     let java = parcel(folder.path());
-    let subject = JavaSetup::new(&java.home, &java.classpath[..1]);
+    let subject = JavaSetup::new(&java.jdk, &java.classpath[..1]);
     let suite = EvoSuite::new(subject, tool("TESTSIFT_EVOSUITE_JAR"))
         .class("shop.Missing")
         .methods("shop.Parcel", ["cents(Z)I"])
@@ -117,8 +119,13 @@ fn pynguin_writes_assertions_and_leaves_the_subject_alone() {
 }
 
 #[test]
+#[ignore = "needs a JDK"]
 fn a_missing_jar_is_named() {
-    let evosuite = EvoSuite::new(JavaSetup::new("jdk", ["classes"]), "absent.jar").class("A");
+    let evosuite = EvoSuite::new(
+        JavaSetup::new(&Jdk::find(None).unwrap(), ["classes"]),
+        "absent.jar",
+    )
+    .class("A");
     let error = evosuite.generate(&request(&folder())).unwrap_err();
     assert!(matches!(error, GeneratorError::Io { path, .. } if path == Path::new("absent.jar")));
 }

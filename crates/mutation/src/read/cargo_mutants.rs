@@ -6,7 +6,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::json::Location;
-use crate::{Error, Mutant, Report, Status, Tool};
+use crate::error::Error;
+use crate::mutant::{Mutant, Status};
+use crate::report::Report;
+use crate::tool::Tool;
 
 #[derive(Deserialize)]
 pub(super) struct Outcome {

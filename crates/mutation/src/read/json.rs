@@ -8,7 +8,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{cargo_mutants, judy, stryker};
-use crate::{Error, Report, Span};
+use crate::error::Error;
+use crate::mutant::Span;
+use crate::report::Report;
 
 #[derive(Deserialize)]
 pub(super) struct Document {

@@ -8,9 +8,10 @@ use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::{for_each_line, known_line, open};
-use crate::mutant::java_file;
-use crate::report::Unlisted;
-use crate::{Error, Mutant, Report, Status, Tool};
+use crate::error::Error;
+use crate::mutant::{Mutant, Status, java_file};
+use crate::report::{Report, Unlisted};
+use crate::tool::Tool;
 
 /// Killed mutants are a bare number, which an export turns into as many records.
 const MOST_MUTANTS: u64 = 10_000_000;

@@ -4,9 +4,10 @@ use std::io::BufRead;
 use std::path::Path;
 
 use super::{for_each_line, known_line};
-use crate::mutant::java_file;
-use crate::report::Unlisted;
-use crate::{Error, Mutant, Report, Status, Tool};
+use crate::error::Error;
+use crate::mutant::{Mutant, Status, java_file};
+use crate::report::{Report, Unlisted};
+use crate::tool::Tool;
 
 /// The output about one class, from `Mutating` to `Score`.
 #[derive(Default)]

@@ -5,7 +5,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{jumble, major, major_table, open};
-use crate::{Error, Tool};
+use crate::error::Error;
+use crate::tool::Tool;
 
 /// What a file is, to judge by its top.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -6,11 +6,14 @@ use std::time::Duration;
 
 use regex::Regex;
 use rustc_hash::FxHashMap;
+use testsift_files::Table;
 
-use super::major_table::{for_each_record, for_each_row, integer};
+use super::major_table::{for_each_row, integer};
 use super::{for_each_line, known_line, open};
-use crate::mutant::java_file;
-use crate::{Error, Mutant, Report, Status, Test, Tool};
+use crate::error::Error;
+use crate::mutant::{Mutant, Status, java_file};
+use crate::report::{Report, Test};
+use crate::tool::Tool;
 
 /// Major escapes nothing, so the line is anchored on `:class:line:`, outside literals if possible.
 static LOG_LINE: LazyLock<Regex> = LazyLock::new(|| {
@@ -161,21 +164,20 @@ fn read_kill_map(
 /// A table that is cut off looks like uncovered mutants; only Major's own totals tell them apart.
 fn check_summary(path: &Path, report: &Report) -> Result<(), Error> {
     let (mutants, killed) = (report.mutants().len() as u64, report.tally().killed);
-    let mut columns = (0, 2);
-    for_each_record(path, |_, row| {
-        let column = |name: &str| row.iter().position(|cell| cell.eq_ignore_ascii_case(name));
-        if let (Some(generated), Some(killed)) =
-            (column("MutantsGenerated"), column("MutantsKilled"))
+    let table = Table::open(path, |row| row.column("MutantsGenerated").is_some())?;
+    let columns = (table.column("MutantsGenerated")).zip(table.column("MutantsKilled"));
+    let (all, dead) = columns.unwrap_or((0, 2));
+    for row in table {
+        let row = row?;
+        if let (Ok(all), Ok(dead)) = (row.whole_number(all), row.whole_number(dead))
+            && (all, dead) != (mutants, killed)
         {
-            columns = (generated, killed);
-        }
-        let count = |column: usize| row.get(column).and_then(|cell| integer(cell).ok());
-        match (count(columns.0), count(columns.1)) {
-            (Some(all), Some(dead)) if (all, dead) != (mutants, killed) => Err(format!(
+            let problem = format!(
                 "Major killed {dead} of {all} mutants, but the other files have {killed} of \
                  {mutants}: they are cut off or of another run"
-            )),
-            _ => Ok(()),
+            );
+            return Err(row.error(problem).into());
         }
-    })
+    }
+    Ok(())
 }

@@ -14,9 +14,13 @@ mod stryker;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
+use testsift_files::{Lines, read_text};
+
 use self::bounded::bounded;
 use self::layout::{Kind, Layout};
-use crate::{Error, Report, Tool};
+use crate::error::Error;
+use crate::report::{MUTATORS_FILE, Report};
+use crate::tool::Tool;
 
 impl Report {
     /// Reads the report in a file or folder, recognising the tool from the content.
@@ -86,7 +90,14 @@ pub fn fingerprint(path: impl AsRef<Path>, tool: Option<Tool>) -> Result<Option<
 
 fn read_path(path: &Path, tool: Option<Tool>) -> Result<Report, Error> {
     let mut report = match Layout::of(path, tool)? {
-        Layout::File(file) => Report::from_reader(&file, open(&file)?)?,
+        Layout::File(file) => {
+            let mut report = Report::from_reader(&file, open(&file)?)?;
+            if report.tool == Tool::Pit {
+                let noted = read_text(&file.with_file_name(MUTATORS_FILE)).ok();
+                report.mutators = noted.map(|text| text.trim().to_owned());
+            }
+            report
+        }
         Layout::Major(files) => major::read(path, &files)?,
         Layout::JudyWithLog { result, log } => {
             let mut report = Report::from_reader(&result, open(&result)?)?;
@@ -110,15 +121,12 @@ fn for_each_line(
     input: impl BufRead,
     mut visit: impl FnMut(u64, &str) -> Result<(), String>,
 ) -> Result<u64, Error> {
-    let mut number = 0;
-    for line in bounded(input, b'\n').split(b'\n') {
-        number += 1;
-        // Java tools write in the platform's encoding, whatever that is.
-        let line = line.map_err(Error::io(path))?;
-        visit(number, &String::from_utf8_lossy(&line))
-            .map_err(|problem| Error::malformed(path, number, problem))?;
+    let mut lines = Lines::new(input, Some(path));
+    while let Some(line) = lines.next_line()? {
+        visit(line.number, &String::from_utf8_lossy(line.bytes))
+            .map_err(|problem| Error::malformed(path, line.number, problem))?;
     }
-    Ok(number)
+    Ok(lines.number())
 }
 
 /// Tools write 0 or -1 for a mutant that is on no line.

@@ -3,14 +3,15 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use quick_xml::Reader;
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 
-use crate::mutant::java_file;
+use crate::error::Error;
+use crate::mutant::{Mutant, Status, java_file};
+use crate::report::{Report, Test};
 use crate::store::Strings;
-use crate::{Error, Mutant, Report, Status, Test, Tool};
+use crate::tool::Tool;
 
 const DEEPEST: usize = 128;
 
@@ -67,10 +68,6 @@ fn newlines(bytes: &[u8]) -> usize {
 }
 
 pub(super) fn read(path: &Path, input: impl Read) -> Result<Report, Error> {
-    // Old versions of PIT write in the platform's encoding, whatever they declare.
-    let input = DecodeReaderBytesBuilder::new()
-        .encoding(Some(encoding_rs::UTF_8))
-        .build(input);
     let input = super::bounded(LineCounter { input, newlines: 0 }, b'<');
     let mut reader = Reader::from_reader(input);
     let mut parser = Parser {

@@ -8,7 +8,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::json::{Document, Location};
-use crate::{Mutant, Report, Status, Test, Tool};
+use crate::mutant::{Mutant, Status};
+use crate::report::{Report, Test};
+use crate::tool::Tool;
 
 #[derive(Deserialize)]
 pub(super) struct File {

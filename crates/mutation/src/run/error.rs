@@ -3,9 +3,9 @@ use std::path::{Path, PathBuf};
 
 use testsift_project::java::JvmError;
 
-use crate::Tool;
+use crate::tool::Tool;
 
-/// Why a suite could not be swapped, or a tool could not run.
+/// Why the tests could not be backed up, or a tool could not run.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages explain the fields")]
@@ -16,19 +16,28 @@ pub enum RunError {
     /// The project, or what was asked of it, is not something that we can run.
     #[error("{0}")]
     Unsupported(String),
-    /// The tests were edited after they were backed up or swapped.
+    /// The folder of tests could not be replaced safely.
     #[error(
-        "{} has changed since it was backed up, and a swap would lose the changes. Run it as it is \
-         with --skip-setup, go back to the backup with `restore`, or delete {} if these are now \
-         your real tests",
-        tests.display(), backup.display()
+        "the tests must be in a folder of their own inside the project, not behind a link, and \
+         `{}` is not",
+        folder.display()
     )]
     #[non_exhaustive]
-    TestsChanged { tests: PathBuf, backup: PathBuf },
-    /// A tool is not installed.
-    #[error("{tool} was not found: {advice}")]
+    UnsafeTestFolder { folder: PathBuf },
+    /// The project's files name another folder of tests than its build uses.
+    #[error("the build takes its tests from {}, not {}", built.display(), assumed.display())]
     #[non_exhaustive]
-    ToolMissing { tool: Tool, advice: String },
+    OtherTestFolder { built: PathBuf, assumed: PathBuf },
+    /// A class's own test was asked for, but no class.
+    #[error("no class to mutate is named, so it is not known whose test to take")]
+    NoClassNamed,
+    /// A tool is not where it was said to be, or its place is not known.
+    #[error(
+        "{tool} was not found{}",
+        path.as_ref().map(|path| format!(": there is no {}", path.display())).unwrap_or_default()
+    )]
+    #[non_exhaustive]
+    ToolMissing { tool: Tool, path: Option<PathBuf> },
     /// A tool ran and failed.
     #[error("{tool} {problem}; its output is in {}, and ends:\n{output}", log.display())]
     #[non_exhaustive]
@@ -44,9 +53,9 @@ pub enum RunError {
     /// A JDK or a jar could not be had.
     #[error(transparent)]
     Java(JvmError),
-    /// The project's working folder could not be used.
+    /// The cache or the working folder could not be used.
     #[error(transparent)]
-    WorkFolder(#[from] testsift_project::Error),
+    Project(testsift_project::Error),
     /// A program could not be started, or was interrupted.
     #[error(transparent)]
     Process(#[from] testsift_process::Error),
@@ -76,7 +85,17 @@ impl From<JvmError> for RunError {
                 path,
                 cause: source,
             },
+            JvmError::Cache(error) => error.into(),
             other => Self::Java(other),
+        }
+    }
+}
+
+impl From<testsift_project::Error> for RunError {
+    fn from(error: testsift_project::Error) -> Self {
+        match error {
+            testsift_project::Error::Process(error) => Self::Process(error),
+            error => Self::Project(error),
         }
     }
 }

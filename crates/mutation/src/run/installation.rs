@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::RunError;
+use super::error::RunError;
 
 /// The folder into which Defects4J is installed.
 #[derive(Debug, Clone, PartialEq, Eq)]

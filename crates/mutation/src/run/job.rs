@@ -5,17 +5,22 @@ use std::time::Instant;
 
 use testsift_process::{Command, Finished};
 use testsift_project::java::{JavaProject, Jdk};
+use testsift_project::{Secrets, canonical};
 
+use super::error::RunError;
 use super::java_source::{JavaSource, files_under};
-use super::{Event, Options, Project, RunError};
-use crate::Tool;
+use super::options::{Event, Options};
+use super::project::Project;
+use crate::tool::Tool;
 
 pub(super) struct Job<'a> {
     pub(super) tool: Tool,
     pub(super) project: &'a Project,
+    /// The copy of the project.
     pub(super) built: &'a JavaProject,
     pub(super) jdk: &'a Jdk,
     pub(super) options: &'a Options,
+    pub(super) secrets: &'a Secrets,
     /// The sources of the suite.
     pub(super) suite: &'a [JavaSource],
     /// An empty folder for working files.
@@ -27,9 +32,9 @@ pub(super) struct Job<'a> {
 }
 
 impl Job<'_> {
-    /// Runs a command of the tool in the project's folder, within the tool's time limit.
+    /// Runs a command of the tool in the copy of the project, within the tool's time limit.
     pub(super) fn execute(&self, command: Command) -> Result<Finished, RunError> {
-        self.execute_in(&self.project.root, command)
+        self.execute_in(&self.built.root, command)
     }
 
     pub(super) fn execute_in(&self, folder: &Path, command: Command) -> Result<Finished, RunError> {
@@ -38,15 +43,15 @@ impl Job<'_> {
             .select_for(command)
             .current_dir(folder)
             .envs(self.built.environment.iter().cloned())
-            .log(self.log())
             .time_limit(
                 self.options
                     .time_limit
                     .saturating_sub(self.started.elapsed()),
             );
-        (self.observe)(Event::Command(&command.to_string()));
-        let finished = command.run_with_lines(|line| (self.observe)(Event::Stdout(line)))?;
-        (self.observe)(Event::Stderr(&finished.stderr_text()));
+        (self.observe)(Event::Command(&self.secrets.mask(&command.to_string())));
+        let on_line = |line: &str| (self.observe)(Event::Stdout(line));
+        let finished = (self.secrets).run_logged(&command, Some(&self.log()), on_line)?;
+        (self.observe)(Event::Stderr(&self.secrets.mask(&finished.stderr_text())));
         if finished.success() {
             Ok(finished)
         } else {
@@ -126,23 +131,10 @@ pub(super) fn compiled_classes(built: &JavaProject) -> Result<Vec<String>, RunEr
 }
 
 /// A tool's file, which the user named or Defects4J installed, as an absolute path.
-pub(super) fn existing(
-    tool: Tool,
-    path: Option<PathBuf>,
-    option: &str,
-) -> Result<PathBuf, RunError> {
-    let advice = match path {
-        Some(path) if path.is_file() => {
-            // The tools' launchers find their jars from their own path, and break on a space in it.
-            let absolute = if cfg!(unix) {
-                path.canonicalize()
-            } else {
-                std::path::absolute(&path)
-            };
-            return absolute.map_err(RunError::io(&path));
-        }
-        Some(path) => format!("there is no {}", path.display()),
-        None => format!("say where it is with {option}"),
-    };
-    Err(RunError::ToolMissing { tool, advice })
+pub(super) fn existing(tool: Tool, path: Option<PathBuf>) -> Result<PathBuf, RunError> {
+    match path {
+        // The tools' launchers find their jars from their own path, and break on a space in it.
+        Some(path) if path.is_file() => canonical(&path).map_err(RunError::io(&path)),
+        path => Err(RunError::ToolMissing { tool, path }),
+    }
 }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use testsift_process::Command;
 
+use super::error::RunError;
 use super::job::{Job, existing};
-use super::{Options, RunError};
-use crate::Tool;
+use super::options::Options;
+use crate::tool::Tool;
 
 pub(super) fn program(options: &Options) -> Result<PathBuf, RunError> {
     let home = options
@@ -28,7 +29,6 @@ pub(super) fn program(options: &Options) -> Result<PathBuf, RunError> {
                 home.join(script)
             }
         }),
-        "--judy",
     )
 }
 

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use testsift_project::java::join_classpath;
 
+use super::error::RunError;
 use super::job::{Job, existing};
-use super::{Options, RunError};
-use crate::Tool;
+use super::options::Options;
+use crate::tool::Tool;
 
 const EVERY_MUTATION: [&str; 7] = ["-w", "-i", "-k", "-r", "-X", "-j", "-S"];
 /// The cache lives in the home folder, and makes one run depend on those before it.
@@ -18,7 +19,7 @@ pub(super) fn jar(options: &Options) -> Result<PathBuf, RunError> {
         .jumble
         .clone()
         .or_else(|| options.defects4j.as_ref()?.tool("jumble", "jumble"));
-    existing(Tool::Jumble, jar, "--jumble")
+    existing(Tool::Jumble, jar)
 }
 
 pub(super) fn run(job: &Job<'_>) -> Result<(), RunError> {

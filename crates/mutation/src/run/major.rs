@@ -4,14 +4,18 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use quick_xml::escape::escape;
+use testsift_files::write_if_changed;
 use testsift_process::Command;
+use testsift_project::WorkFolder;
 use testsift_project::java::{Defects4j, join_classpath};
 
+use super::backup::remove_folder;
+use super::error::RunError;
 use super::job::{Job, existing};
-use super::swap::remove_folder;
-use super::{Options, Project, RunError};
-use crate::Tool;
+use super::options::Options;
+use super::project::Project;
 use crate::mutant::java_file;
+use crate::tool::Tool;
 
 const OUTPUTS: [&str; 4] = ["mutants.log", "kill.csv", "summary.csv", "testMap.csv"];
 
@@ -29,22 +33,18 @@ fn program(options: &Options, name: &str) -> Result<PathBuf, RunError> {
         .major
         .clone()
         .or_else(|| Some(options.defects4j.as_ref()?.major()).filter(|home| home.is_dir()));
-    existing(
-        Tool::Major,
-        home.map(|home| home.join("bin").join(name)),
-        "--major",
-    )
+    existing(Tool::Major, home.map(|home| home.join("bin").join(name)))
 }
 
 pub(super) fn run(job: &Job<'_>) -> Result<(), RunError> {
-    match &job.project.checkout {
-        Some(checkout) if job.options.major.is_none() => run_defects4j(job, checkout),
+    match Defects4j::read(&job.built.root)? {
+        Some(checkout) if job.options.major.is_none() => run_defects4j(job, &checkout),
         _ => mutate(job).and_then(|mutated| analyse(job, mutated)),
     }
 }
 
 fn run_defects4j(job: &Job<'_>, checkout: &Defects4j) -> Result<(), RunError> {
-    let root = &job.project.root;
+    let root = &job.built.root;
     let mutated = root.join(".classes_mutated");
     remove_folder(&mutated).map_err(RunError::io(&mutated))?;
     // An earlier run's files must not pass for this one's.
@@ -141,10 +141,10 @@ fn analyse(job: &Job<'_>, mutated: PathBuf) -> Result<(), RunError> {
         file("killMap.csv"),
         path(&job.work.join("results.csv")),
     );
-    let build = job.work.join("build.xml");
-    fs::write(&build, script).map_err(RunError::io(&build))?;
-    // Major's launcher splits its arguments at spaces, which the relative path does not have.
-    let build = build.strip_prefix(&job.project.root).unwrap_or(&build);
+    // Major's launcher splits its arguments at spaces, which a relative path need not have.
+    let build = Path::new(WorkFolder::NAME).join("major.xml");
+    let file = job.built.root.join(&build);
+    write_if_changed(&file, script.as_bytes()).map_err(RunError::io(&file))?;
     job.execute(
         Command::new(program(job.options, "ant")?)
             .arg("-f")

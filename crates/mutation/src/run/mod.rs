@@ -1,23 +1,23 @@
 //! Runs PIT, Major, Jumble and Judy on a Defects4J checkout or a Maven project.
 //!
-//! A [`Project`] can back its tests up, [swap in](Project::install) another [`Suite`], and restore
-//! them. [`Project::run`] then compiles it and runs each tool in the [`Options`].
+//! [`Project::run`] compiles a copy of the project with a [`Suite`] as its tests, and runs each tool
+//! in the [`Options`] on it. The project itself gets only the reports.
 //!
 //! ```no_run
 //! use testsift_mutation::Tool;
-//! use testsift_mutation::run::{DevTests, Options, Project, Suite};
+//! use testsift_mutation::run::{Options, Project, Suite};
 //!
 //! let project = Project::open("my-project".as_ref(), None)?;
 //! let options = Options::new([Tool::Pit]);
-//! project.install(&Suite::Tests { dev: Some(DevTests::Single), added: vec![] }, &options)?;
-//! let runs = project.run(&options, &testsift_core::Silent, &|_| {});
-//! project.restore()?;
-//! for run in runs? {
+//! for run in project.run(&Suite::Own, &options, &testsift_core::Silent, &|_| {})? {
 //!     println!("{}: {:?}", run.tool, run.report?.tally().score());
 //! }
 //! # Ok::<(), testsift_mutation::run::RunError>(())
 //! ```
 
+mod backup;
+mod copy;
+mod dated;
 mod error;
 mod installation;
 mod java_source;
@@ -30,12 +30,12 @@ mod pit;
 mod project;
 mod runner;
 mod suite;
-mod swap;
 
+pub use backup::Restored;
+pub use dated::runs_in;
 pub use error::RunError;
 pub use installation::Installation;
 pub use options::{Event, Options};
 pub use project::Project;
-pub use runner::{ToolRun, runs_in};
+pub use runner::ToolRun;
 pub use suite::{DevTests, Suite};
-pub use swap::Restored;

@@ -2,8 +2,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::Installation;
-use crate::Tool;
+use super::installation::Installation;
+use crate::tool::Tool;
 
 /// Which tools to run, and how. Start from [`Options::new`], then set fields.
 #[derive(Debug, Clone)]
@@ -25,12 +25,19 @@ pub struct Options {
     pub defects4j: Option<Installation>,
     /// The version of PIT to fetch through Maven.
     pub pit_version: Option<String>,
+    /// PIT's operators and sets of them, such as `DEFAULTS` or `MATH`. By default `STRONGER`, as in
+    /// the Defects4J analyzer scripts.
+    pub mutators: Vec<String>,
+    /// More arguments for PIT's command line.
+    pub pit_arguments: Vec<String>,
     /// The folder of Major 1.x, with `bin/javac` and `bin/ant`.
     pub major: Option<PathBuf>,
     /// Jumble's jar.
     pub jumble: Option<PathBuf>,
     /// Judy's folder, with `bin/judy`.
     pub judy: Option<PathBuf>,
+    /// Where the reports go. By default, into the project's `tools_output`.
+    pub reports: Option<PathBuf>,
 }
 
 impl Options {
@@ -48,9 +55,12 @@ impl Options {
             java_home: None,
             defects4j: Installation::on_path(),
             pit_version: None,
+            mutators: vec!["STRONGER".to_owned()],
+            pit_arguments: Vec::new(),
             major: None,
             jumble: None,
             judy: None,
+            reports: None,
         }
     }
 }

@@ -6,16 +6,22 @@ use std::path::{Path, PathBuf};
 
 use testsift_project::java::{Jdk, Maven, join_classpath};
 
-use super::RunError;
+use super::error::RunError;
 use super::installation::jars_in;
 use super::java_source::JavaSource;
 use super::job::Job;
+use crate::report::MUTATORS_FILE;
 
 /// The version of published Defects4J studies. It also runs on Java 8.
 const CLASSIC_VERSION: &str = "1.6.7";
 const CURRENT_VERSION: &str = "1.22.1";
 
 pub(super) fn run(job: &Job<'_>) -> Result<(), RunError> {
+    // PIT would add these to ours, and the note beside the report would be wrong.
+    if (job.options.pit_arguments.iter()).any(|argument| argument.starts_with("--mutators")) {
+        let problem = "PIT's mutators have a setting of their own, and are no argument to pass on";
+        return Err(RunError::Unsupported(problem.to_owned()));
+    }
     let mut classpath = job.classpath();
     let jars = jars(job, &classpath)?;
     // PIT's libraries come last, so that the tests see the project's versions of them.
@@ -34,9 +40,10 @@ pub(super) fn run(job: &Job<'_>) -> Result<(), RunError> {
     let relative = |folders: Vec<PathBuf>| {
         let inside = folders
             .iter()
-            .map(|folder| folder.strip_prefix(&job.project.root).unwrap_or(folder));
+            .map(|folder| folder.strip_prefix(&job.built.root).unwrap_or(folder));
         joined(&inside.collect::<Vec<_>>(), ",")
     };
+    let mutators = job.options.mutators.join(",").to_uppercase();
     let command = job
         .jdk
         .command("java")
@@ -55,7 +62,7 @@ pub(super) fn run(job: &Job<'_>) -> Result<(), RunError> {
             "--targetTests",
             if tests.is_empty() { "none" } else { &tests },
         ])
-        .args(["--mutators", "STRONGER", "--timestampedReports=false"])
+        .args(["--mutators", &mutators, "--timestampedReports=false"])
         .args([
             "--outputFormats",
             if job.options.full_matrix {
@@ -68,8 +75,11 @@ pub(super) fn run(job: &Job<'_>) -> Result<(), RunError> {
         .arg(format!(
             "--threads={}",
             job.options.jobs.map_or(1, usize::from)
-        ));
-    job.execute(command).map(drop)
+        ))
+        .args(&job.options.pit_arguments);
+    job.execute(command)?;
+    let note = job.output.join(MUTATORS_FILE);
+    fs::write(&note, mutators + "\n").map_err(RunError::io(&note))
 }
 
 /// PIT as Defects4J installed it, or else from Maven, with the plugin that JUnit 5 needs.
@@ -87,7 +97,7 @@ fn jars(job: &Job<'_>, classpath: &[PathBuf]) -> Result<Vec<PathBuf>, RunError> 
         _ => CURRENT_VERSION,
     };
     // The old JDK that a project needs may not trust today's certificates, and any can fetch.
-    let maven = Maven::new(&job.project.root).with_jdk(Jdk::find(None).as_ref().unwrap_or(job.jdk));
+    let maven = Maven::new(&job.built.root).with_jdk(Jdk::find(None).as_ref().unwrap_or(job.jdk));
     let mut jars =
         maven.fetch_with_dependencies(&[&format!("org.pitest:pitest-command-line:{version}")])?;
     if let Some(platform) = classpath

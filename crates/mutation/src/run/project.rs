@@ -2,20 +2,21 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use regex::Regex;
+use testsift_files::read_text;
 use testsift_project::java::{Defects4j, JvmError};
 use testsift_project::{Cache, ProjectCache, WorkFolder};
 
-use super::swap::{Restored, Swap};
-use super::{Options, RunError};
+use super::backup::{Backup, Restored};
+use super::error::RunError;
+use super::options::Options;
 
 /// A Defects4J checkout or a Maven module, held against other runs while this lives.
 #[derive(Debug)]
 pub struct Project {
     pub(super) root: PathBuf,
     pub(super) checkout: Option<Defects4j>,
-    pub(super) swap: Swap,
-    pub(super) work: PathBuf,
-    _lock: ProjectCache,
+    pub(super) backup: Backup,
+    pub(super) cache: ProjectCache,
 }
 
 impl Project {
@@ -33,35 +34,36 @@ impl Project {
             None => maven_tests(&root)?,
         };
         let tests = inside(&root, tests.unwrap_or(&stated))?;
-        let lock = Cache::find()?.lock(&root)?;
-        let work = WorkFolder::create(&root)?.join("mutation");
         Ok(Self {
-            swap: Swap::new(tests, work.clone()),
+            backup: Backup::new(tests, root.join(WorkFolder::NAME).join("mutation")),
+            cache: Cache::find()?.lock(&root)?,
             root,
             checkout,
-            work,
-            _lock: lock,
         })
     }
 
     /// The folder of test sources.
     pub fn tests(&self) -> &Path {
-        &self.swap.tests
+        &self.backup.tests
     }
 
     /// The folder that holds the project's own tests, if they are backed up.
     pub fn backup(&self) -> Option<&Path> {
-        self.swap.has_backup().then_some(&self.swap.backup)
+        self.backup.exists().then_some(&self.backup.folder)
     }
 
     /// Copies the tests to `dev_backup` beside them, unless that exists. Returns whether it did.
     pub fn back_up(&self) -> Result<bool, RunError> {
-        self.swap.back_up()
+        WorkFolder::create(&self.root)?;
+        self.backup.make()
     }
 
     /// Moves the backup into the place of the tests.
     pub fn restore(&self) -> Result<Restored, RunError> {
-        self.swap.restore()
+        if self.backup.exists() {
+            WorkFolder::create(&self.root)?;
+        }
+        self.backup.restore()
     }
 
     /// The classes to mutate; none stands for all.
@@ -97,9 +99,8 @@ fn maven_tests(root: &Path) -> Result<PathBuf, RunError> {
         }
         .into());
     }
-    let pom = fs::read(&path).map_err(RunError::io(&path))?;
+    let pom = read_text(&path).map_err(RunError::io(&path))?;
     let pattern = |text| Regex::new(text).expect("the pattern is valid");
-    let pom = String::from_utf8_lossy(&pom);
     let pom = pattern(r"(?s)<!--.*?-->|<profiles>.*?</profiles>|<plugins>.*?</plugins>")
         .replace_all(&pom, "");
     if pom.contains("<module>") {
@@ -134,9 +135,7 @@ fn inside(root: &Path, folder: &Path) -> Result<PathBuf, RunError> {
     if is_safe && path != root {
         return Ok(path);
     }
-    Err(RunError::Unsupported(format!(
-        "the tests must be in a folder of their own inside the project, not behind a link, and \
-         `{}` is not; name one with --test-dir",
-        folder.display()
-    )))
+    Err(RunError::UnsafeTestFolder {
+        folder: folder.to_owned(),
+    })
 }

@@ -6,16 +6,21 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
+use super::error::RunError;
 use super::installation::entries;
 use super::java_source::{JavaSource, files_under, is_java};
-use super::swap::Content;
-use super::{Options, Project, RunError};
+use super::options::Options;
+use super::project::Project;
 use crate::mutant::outer_class;
 
 /// The tests to judge by the mutants that they kill.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Suite {
+    /// The project's own tests: those in place, or the backup if another suite was swapped in.
+    Own,
+    /// Whatever is in the folder of tests.
+    InPlace,
     /// One empty test, so that the tools list their mutants and none is killed.
     Dummy,
     /// Some of the project's own tests, with or without others.
@@ -25,6 +30,14 @@ pub enum Suite {
         /// Java files, or folders whose top-level Java files are taken.
         added: Vec<PathBuf>,
     },
+}
+
+impl Suite {
+    /// No test at all.
+    pub const EMPTY: Self = Self::Tests {
+        dev: None,
+        added: Vec::new(),
+    };
 }
 
 /// A choice among the project's own tests.
@@ -39,44 +52,50 @@ pub enum DevTests {
     Relevant,
 }
 
-type Files = BTreeMap<PathBuf, Content>;
+/// What a file of a suite holds.
+pub(super) enum Content {
+    CopyOf(PathBuf),
+    Text(String),
+}
+
+/// By their paths within the folder of tests.
+pub(super) type Files = BTreeMap<PathBuf, Content>;
 
 impl Project {
-    /// Backs the tests up and puts `suite` in their place, where it stays until
-    /// [`restore`](Self::restore). When the suite is what is there already, nothing changes.
-    pub fn install(&self, suite: &Suite, options: &Options) -> Result<(), RunError> {
-        let is_own_suite =
-            matches!(suite, Suite::Tests { dev: Some(DevTests::All), added } if added.is_empty());
-        if is_own_suite && self.backup().is_none() {
-            return Ok(());
-        }
-        // Everything that can be refused is refused before the first change.
-        let own = self.backup().unwrap_or(self.tests());
-        let mut files = Files::new();
-        match suite {
-            Suite::Dummy => files.extend([self.dummy(own, options)?]),
-            Suite::Tests { dev, added } => {
-                let added = read_added(added)?;
-                let chosen = match dev {
-                    None => Vec::new(),
-                    Some(DevTests::All) => files_under(own)?,
-                    Some(DevTests::Single) => {
-                        with_support(own, &self.single_tests(own, options)?, &added)?
-                    }
-                    Some(DevTests::Relevant) => {
-                        with_support(own, &self.relevant_tests(options)?, &added)?
-                    }
-                };
-                for source in added {
-                    files.insert(source_path(&source.class()), Content::CopyOf(source.path));
-                }
-                for name in chosen.iter().filter_map(|path| path.strip_prefix(own).ok()) {
-                    files.insert(name.to_owned(), Content::CopyOf(own.join(name)));
-                }
+    /// The backup, if `suite` takes its tests from there and those in place are others.
+    pub fn backup_used_by(&self, suite: &Suite) -> Result<Option<&Path>, RunError> {
+        let is_used = match suite {
+            Suite::Own => self.backup.stands_in()?,
+            Suite::Tests { dev, .. } => dev.is_some(),
+            Suite::InPlace | Suite::Dummy => false,
+        };
+        Ok((is_used && self.backup.differs()?).then_some(&self.backup.folder))
+    }
+
+    pub(super) fn files_of(&self, suite: &Suite, options: &Options) -> Result<Files, RunError> {
+        let own = self.backup_used_by(suite)?.unwrap_or(self.tests());
+        let (dev, added) = match suite {
+            Suite::Dummy => {
+                let own = self.backup().unwrap_or(own);
+                return Ok(Files::from([self.dummy(own, options)?]));
             }
+            Suite::Own | Suite::InPlace => (Some(DevTests::All), Vec::new()),
+            Suite::Tests { dev, added } => (*dev, read_added(added)?),
+        };
+        let chosen = match dev {
+            None => Vec::new(),
+            Some(DevTests::All) => files_under(own)?,
+            Some(DevTests::Single) => with_support(own, &self.single_tests(own, options)?, &added)?,
+            Some(DevTests::Relevant) => with_support(own, &self.relevant_tests(options)?, &added)?,
+        };
+        let mut files = Files::new();
+        for source in added {
+            files.insert(source_path(&source.class()), Content::CopyOf(source.path));
         }
-        self.swap.back_up()?;
-        self.swap.install(files)
+        for name in chosen.iter().filter_map(|path| path.strip_prefix(own).ok()) {
+            files.insert(name.to_owned(), Content::CopyOf(own.join(name)));
+        }
+        Ok(files)
     }
 
     fn dummy(&self, own: &Path, options: &Options) -> Result<(PathBuf, Content), RunError> {
@@ -107,9 +126,7 @@ impl Project {
     fn single_tests(&self, own: &Path, options: &Options) -> Result<Vec<String>, RunError> {
         let classes = self.classes(options);
         if classes.is_empty() {
-            return Err(RunError::Unsupported(
-                "--single-dev needs --class, to know whose test to take".to_owned(),
-            ));
+            return Err(RunError::NoClassNamed);
         }
         let tests: Vec<_> = classes
             .iter()
@@ -130,7 +147,8 @@ impl Project {
 
     fn relevant_tests(&self, options: &Options) -> Result<Vec<String>, RunError> {
         let (Some((project, bug)), Some(defects4j)) = (self.bug(), &options.defects4j) else {
-            let problem = "--relevant-dev needs a Defects4J checkout, and `defects4j` on the PATH";
+            let problem =
+                "only a Defects4J checkout has relevant tests, with `defects4j` on the PATH";
             return Err(RunError::Unsupported(problem.to_owned()));
         };
         defects4j.relevant_tests(project, bug)

@@ -2,10 +2,12 @@
 
 use std::ops::RangeInclusive;
 
+use super::boxes::BoxPlot;
 use super::legend::Legend;
 use super::lettering::{LARGE, Label};
+use super::line::LinePlot;
 use super::scene::{Rect, Scene};
-use super::{BoxPlot, ImageFormat, LinePlot, PlotError, image};
+use super::{ImageFormat, PlotError, image};
 
 pub(super) const SIDES: RangeInclusive<u32> = 160..=5000;
 const MARGIN: f64 = 8.0;
@@ -40,6 +42,7 @@ pub struct Figure {
     panels: Vec<Panel>,
     columns: usize,
     title: String,
+    colour_order: Vec<String>,
     size: Option<(u32, u32)>,
 }
 
@@ -57,6 +60,7 @@ impl Figure {
             panels,
             columns,
             title: String::new(),
+            colour_order: Vec::new(),
             size: None,
         }
     }
@@ -65,6 +69,14 @@ impl Figure {
     pub fn title(self, title: impl Into<String>) -> Self {
         Self {
             title: title.into(),
+            ..self
+        }
+    }
+
+    /// Gives series of these names the first colours, so that they keep theirs from figure to figure.
+    pub fn colour_order(self, names: &[String]) -> Self {
+        Self {
+            colour_order: names.to_vec(),
             ..self
         }
     }
@@ -122,7 +134,7 @@ impl Figure {
                 .push(title.at((width / 2.0, area.top + TITLE_HEIGHT / 2.0)));
             area.top += TITLE_HEIGHT;
         }
-        let mut legend = Legend::default();
+        let mut legend = Legend::new(&self.colour_order);
         let looks: Vec<_> = self
             .panels
             .iter()

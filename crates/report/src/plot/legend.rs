@@ -60,27 +60,35 @@ pub(super) enum Sample {
 }
 
 /// The distinct series of a figure, in order of appearance.
-#[derive(Default)]
 pub(super) struct Legend<'a> {
-    entries: Vec<(&'a String, Sample)>,
+    /// The names that have a colour, in the order of the palette.
+    coloured: Vec<&'a String>,
+    entries: Vec<(&'a String, (Sample, Look))>,
 }
 
 impl<'a> Legend<'a> {
+    pub(super) fn new(colour_order: &'a [String]) -> Self {
+        Self {
+            coloured: colour_order.iter().collect(),
+            entries: Vec::new(),
+        }
+    }
+
     pub(super) fn look(&mut self, name: &'a String, sample: Sample) -> Look {
-        let known = self.entries.iter().position(|(other, _)| *other == name);
-        Look(known.unwrap_or_else(|| {
-            self.entries.push((name, sample));
-            self.entries.len() - 1
-        }))
+        let known = self.coloured.iter().position(|other| *other == name);
+        let look = Look(known.unwrap_or_else(|| {
+            self.coloured.push(name);
+            self.coloured.len() - 1
+        }));
+        if !self.entries.iter().any(|(other, _)| *other == name) {
+            self.entries.push((name, (sample, look)));
+        }
+        look
     }
 
     /// Draws the named series along the bottom of `area`, and returns what is left of it.
     pub(super) fn draw(&self, scene: &mut Scene, area: Rect) -> Rect {
-        let named = self
-            .entries
-            .iter()
-            .enumerate()
-            .filter(|(_, (name, _))| !name.is_empty());
+        let named = self.entries.iter().filter(|(name, _)| !name.is_empty());
         let count = named.clone().count();
         if count == 0 {
             return area;
@@ -91,12 +99,11 @@ impl<'a> Legend<'a> {
         let columns = count.div_ceil(rows);
         let left = area.centre().0 - cell * columns as f64 / 2.0;
         let top = area.bottom - rows as f64 * ROW_HEIGHT;
-        for (place, (index, (name, sample))) in named.enumerate() {
-            let look = Look(index);
+        for (place, &(name, (sample, look))) in named.enumerate() {
             let x = left + (place % columns) as f64 * cell;
             let y = top + ((place / columns) as f64 + 0.5) * ROW_HEIGHT;
             let end = x + SAMPLE_WIDTH;
-            match *sample {
+            match sample {
                 Sample::Swatch => {
                     scene.rectangle((x + 12.0, y - 6.0), (end, y + 6.0), look.paint());
                 }
