@@ -168,7 +168,7 @@ fn lines_follow_an_edit_or_lose_their_number_and_a_failed_run_shows() {
     let project = project(&[("price.py", PRICE), ("test_price.py", PRICE_TESTS)]);
     let edit = |text: &str| fs::write(project.path().join("price.py"), text).unwrap();
     let best = || {
-        run(&project, &format!("{SAVED} --format short -n 1"))
+        run(&project, &format!("{SAVED} --format short -m ochiai -n 1"))
             .success()
             .out()
     };
@@ -192,7 +192,7 @@ fn lines_follow_an_edit_or_lose_their_number_and_a_failed_run_shows() {
         "{}",
         best()
     );
-    let annotations = run(&project, &format!("{SAVED} --format github -n 1")).out();
+    let annotations = run(&project, &format!("{SAVED} --format github -m ochiai -n 1")).out();
     assert!(
         annotations.contains("::warning file=price.py,title="),
         "{annotations}"

@@ -13,6 +13,7 @@ pub(crate) struct Ignored(Mutex<Known>);
 
 #[derive(Debug, Default)]
 struct Known {
+    checkouts: FxHashMap<PathBuf, bool>,
     /// By folder, the weightiest first.
     rules: FxHashMap<PathBuf, Vec<Gitignore>>,
     /// By checkout, the files that are committed although a rule matches them.
@@ -22,13 +23,12 @@ struct Known {
 impl Ignored {
     /// Whether git ignores `file`, which lies in the project `root`. Both are canonical.
     pub(crate) fn contains(&self, root: &Path, file: &Path) -> bool {
-        let is_checkout = |folder: &&Path| folder.join(".git").exists();
-        let Some(checkout) = file.ancestors().skip(1).find(is_checkout) else {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(checkout) = file.ancestors().skip(1).find(|it| known.is_checkout(it)) else {
             return false;
         };
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         // A project that is ignored whole only happens to lie in that checkout.
-        if known.matches(checkout, root, true) || !known.matches(checkout, file, false) {
+        if !known.matches(checkout, file, false) || known.matches(checkout, root, true) {
             return false;
         }
         let forced = known.forced.entry(checkout.to_owned());
@@ -38,6 +38,11 @@ impl Ignored {
 }
 
 impl Known {
+    fn is_checkout(&mut self, folder: &Path) -> bool {
+        let known = self.checkouts.entry(folder.to_owned());
+        *known.or_insert_with(|| folder.join(".git").exists())
+    }
+
     /// Whether the rules exclude `path`, or a folder around it.
     fn matches(&mut self, checkout: &Path, path: &Path, is_folder: bool) -> bool {
         let is_inside = |path: &&Path| path.starts_with(checkout);

@@ -3,6 +3,7 @@
 use testsift_core::{ElementId, Spectrum, TestId};
 use testsift_localize::sift::Reason;
 use testsift_localize::{Diagnosis, Faults, Level, Method, Suspect, causes};
+use testsift_project::Secrets;
 
 use super::evaluation::Evaluation;
 use super::findings::{Block, Cause, Conclusion, Entry, Failure, Findings, Folders, Line};
@@ -14,6 +15,7 @@ use crate::warning::Warning;
 
 /// The page's list ends here. Every line still shows its rank in the source.
 const LISTED_BLOCKS: usize = 1000;
+const FAILURES_PER_BLOCK: usize = 10;
 
 pub(super) fn assemble(
     subject: &Subject,
@@ -154,25 +156,37 @@ impl Assembly<'_> {
     }
 
     fn blocks(&mut self, blocks: &[Vec<Suspect>], extent: Extent) -> Vec<Block> {
-        let mut shown = Vec::new();
-        for block in blocks.iter().take(extent.blocks) {
-            if extent.blocks != Extent::ALL && !self.has_evidence(block[0]) {
-                continue;
-            }
-            let ran_it = |&index: &usize| {
-                self.spectrum
-                    .row(self.failing[index])
-                    .contains(block[0].element)
-            };
-            let failures = (0..self.failing.len()).filter(ran_it).collect();
+        let is_shown =
+            |block: &&Vec<Suspect>| extent.blocks == Extent::ALL || self.has_evidence(block[0]);
+        let blocks = Vec::from_iter(blocks.iter().take(extent.blocks).filter(is_shown));
+        let failures = self.failures_at(blocks.iter().map(|block| block[0].element));
+        let shown = blocks.into_iter().zip(failures).map(|(block, failures)| {
             let lines = block.iter().take(extent.lines_per_block.max(1));
-            shown.push(Block {
+            Block {
                 lines: lines.map(|&suspect| self.line(suspect)).collect(),
                 size: block.len(),
                 failures,
-            });
+            }
+        });
+        shown.collect()
+    }
+
+    /// For each element, the first failures that ran it. Each row is read once.
+    fn failures_at(&self, elements: impl Iterator<Item = ElementId>) -> Vec<Vec<usize>> {
+        let mut rising = Vec::from_iter(elements.map(ElementId::index).zip(0_usize..));
+        rising.sort_unstable();
+        let mut found = vec![Vec::new(); rising.len()];
+        for (failure, &test) in self.failing.iter().enumerate() {
+            for run in self.spectrum.row(test).runs() {
+                let from = &rising[rising.partition_point(|&(element, _)| element < run.start)..];
+                for &(_, position) in from.iter().take_while(|(element, _)| *element < run.end) {
+                    if found[position].len() < FAILURES_PER_BLOCK {
+                        found[position].push(failure);
+                    }
+                }
+            }
         }
-        shown
+        found
     }
 
     fn line(&mut self, suspect: Suspect) -> Line {
@@ -206,14 +220,17 @@ impl Assembly<'_> {
         }
     }
 
-    /// Without those that quote a file that git ignores.
+    /// With a mask for what they quote of a file that git ignores.
     fn reasons(&mut self, element: ElementId) -> Vec<Reason> {
         let mut reasons = self.diagnosis.reasons(element);
         let file = self.spectrum.element(element).file;
-        reasons.retain(|reason| {
-            let quotes = matches!(reason, Reason::Defines { .. } | Reason::SharesWord(_));
-            !(quotes && file.is_some_and(|name| self.sources.file(name).is_ignored))
-        });
+        for reason in &mut reasons {
+            if let Reason::Defines { name: text, .. } | Reason::SharesWord(text) = reason
+                && file.is_some_and(|name| self.sources.file(name).is_ignored)
+            {
+                Secrets::MASK.clone_into(text);
+            }
+        }
         reasons
     }
 

@@ -146,7 +146,7 @@ pub struct Block {
     pub lines: Vec<Line>,
     /// How many it has in all.
     pub size: usize,
-    /// The failures that ran it, as indices into [`Findings::failures`].
+    /// The first ten failures that ran it, as indices into [`Findings::failures`].
     pub failures: Vec<usize>,
 }
 

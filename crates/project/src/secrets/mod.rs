@@ -19,7 +19,6 @@ use self::variables::{
 };
 use crate::SourceTree;
 
-const MASK: &str = "***";
 /// Beside its name, a value is known for a secret although it is short.
 const SHORTEST_NAMED: usize = 4;
 /// A larger file is no list of settings.
@@ -40,6 +39,9 @@ pub struct Secrets {
 }
 
 impl Secrets {
+    /// What stands in for a secret.
+    pub const MASK: &str = "***";
+
     /// Those in the environment of this process.
     pub fn of_environment() -> Self {
         let mut secrets = Self::default();
@@ -89,11 +91,8 @@ impl Secrets {
     /// that they ran.
     pub fn conceal(&mut self, spectrum: &mut Spectrum) {
         if let Some(sources) = self.sources.take() {
-            let is_under_git = sources
-                .root()
-                .ancestors()
-                .any(|up| up.join(".git").exists());
-            for file in private_files(spectrum.files().filter(|_| is_under_git), &sources) {
+            let ignored = spectrum.files().filter(|file| sources.is_ignored(file));
+            for file in private_files(ignored, &sources) {
                 self.add_file(&file, &sources.text(&file).unwrap_or_default());
             }
             self.sources = Some(sources);
@@ -149,7 +148,7 @@ fn masked(text: &str, mut places: Vec<Range<usize>>) -> Cow<'_, str> {
         let start = text.floor_char_boundary(place.start);
         let end = text.ceil_char_boundary(place.end).max(done);
         if start > done || shown.is_empty() {
-            shown.extend([&text[done..start], MASK]);
+            shown.extend([&text[done..start], Secrets::MASK]);
         }
         shown.extend(text[start.max(done)..end].matches('\n'));
         done = end;

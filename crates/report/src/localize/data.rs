@@ -9,7 +9,7 @@ use testsift_engine::Warning;
 use testsift_engine::localize::{Conclusion, Entry, Failure, Findings};
 
 use super::evaluation;
-use super::wording::{notices, rank_number, reasons};
+use super::wording::{notices, rank_number, reasons, why_unranked};
 use crate::Table;
 
 #[derive(Serialize)]
@@ -55,6 +55,8 @@ pub fn write_json(findings: &Findings, output: &mut dyn Write) -> io::Result<()>
             .map(|&index| &findings.failures[index].test);
         json!({ "tests": Vec::from_iter(tests), "elements": cause.elements })
     });
+    let warnings = findings.warnings.iter().map(Warning::to_caveat);
+    let unranked = why_unranked(findings).map(|why| Caveat::new("unranked", why));
     let document = Document {
         method: findings.method,
         tests: findings.tests,
@@ -63,7 +65,7 @@ pub fn write_json(findings: &Findings, output: &mut dyn Write) -> io::Result<()>
         elements: findings.elements,
         conclusion: findings.conclusion,
         partial: findings.is_partial,
-        warnings: findings.warnings.iter().map(Warning::to_caveat).collect(),
+        warnings: warnings.chain(unranked).collect(),
         failures: &findings.failures,
         ranking: findings,
         causes: causes.collect(),

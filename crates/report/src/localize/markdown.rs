@@ -31,11 +31,10 @@ pub fn write_markdown(
     writeln!(output, "### testsift: {}", headline(findings))?;
     for notice in notices(findings).take(SHOWN_WARNINGS) {
         let notice = visible_text(&notice[..notice.floor_char_boundary(WARNING_LENGTH)]);
-        writeln!(
-            output,
-            "\n> **Warning:** {}",
-            prose(&notice.replace('\n', " "))
-        )?;
+        // The names come after the first colon.
+        let notice = notice.replace('\n', " ");
+        let parts = Vec::from_iter(notice.splitn(2, ": ").map(prose));
+        writeln!(output, "\n> **Warning:** {}", parts.join(": "))?;
     }
     let mut remarks = Vec::from_iter(remarks(findings).take(most.unwrap_or(DEFAULT_ROWS)));
     if remarks.is_empty() {

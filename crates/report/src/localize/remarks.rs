@@ -63,8 +63,8 @@ impl Remark<'_> {
         let numbers = self.lines.iter().map(|(line, _)| line.to_string());
         let subject = match (&self.path, self.lines.len()) {
             (None, _) | (_, 0) => brief(&self.location()),
-            (_, 1) => format!("Line {}", some_of(numbers, 1)),
-            _ => format!("Lines {}", some_of(numbers, NAMED_LINES)),
+            (_, 1) => format!("Line {}", some_of(numbers, 1, 1)),
+            _ => format!("Lines {}", some_of(numbers, self.lines.len(), NAMED_LINES)),
         };
         let function = (self.entry.function.as_ref()).map(|name| format!(" in {}", brief(name)));
         let mut text = format!(
@@ -80,14 +80,17 @@ impl Remark<'_> {
                 .failures
                 .iter()
                 .map(|&index| brief(&findings.failures[index].test));
-            text += &format!("\nFailing: {}", some_of(tests, NAMED_TESTS));
+            text += &format!(
+                "\nFailing: {}",
+                some_of(tests, self.entry.failing as usize, NAMED_TESTS)
+            );
         }
         text
     }
 }
 
-fn some_of(names: impl ExactSizeIterator<Item = String>, most: usize) -> String {
-    let rest = names.len().saturating_sub(most);
+fn some_of(names: impl Iterator<Item = String>, total: usize, most: usize) -> String {
+    let rest = total.saturating_sub(most);
     let shown = names.take(most).collect::<Vec<_>>().join(", ");
     if rest == 0 {
         shown
