@@ -37,7 +37,7 @@ fn kernels(criterion: &mut Criterion) {
     for name in ["sift", "flitsr", "flitsr-star"] {
         let method = Method::named(name).unwrap();
         group.bench_function(name, |b| {
-            b.iter(|| method.diagnose(&spectrum, Level::Line, Project::default(), &Silent))
+            b.iter(|| method.diagnose(&spectrum, Level::Line, Project::unknown(), &Silent))
         });
     }
 }
@@ -67,7 +67,7 @@ fn stored(criterion: &mut Criterion) {
                 let spectrum = sift::read(&file).unwrap();
                 black_box(
                     method
-                        .diagnose(&spectrum, Level::Line, Project::default(), &Silent)
+                        .diagnose(&spectrum, Level::Line, Project::unknown(), &Silent)
                         .unwrap(),
                 );
             });

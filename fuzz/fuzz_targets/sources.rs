@@ -30,7 +30,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     failing.failure = Some(text.to_owned());
     builder.add_test(failing, lines.into_iter().step_by(2));
     let text_of = |_: &str| Some(text.to_owned());
-    let mut project = Project::default();
-    project.sources = Some(&text_of);
+    let project = Project::new(&text_of, testsift_syntax::outline);
     black_box(Method::default().diagnose(&builder.build(), Level::Line, project, &Silent)).ok();
 });

@@ -54,7 +54,7 @@ pub fn read_and_rank(path: &Path, format: Format) {
     };
     for level in [Level::Line, Level::Function, Level::File] {
         let diagnosis =
-            Method::default().diagnose(&reading.spectrum, level, Project::default(), &Silent);
+            Method::default().diagnose(&reading.spectrum, level, Project::unknown(), &Silent);
         if let Ok(diagnosis) = diagnosis {
             for block in diagnosis.ranking.blocks(3) {
                 black_box(diagnosis.ranking.name(block[0]));

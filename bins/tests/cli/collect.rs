@@ -79,7 +79,7 @@ fn a_second_run_is_refused_and_an_interrupt_leaves_no_child() {
             loop { std::thread::park() }
         }
         #[test] fn passes() {}"#;
-    fs::write(project.path().join("tests/api.rs"), hanging).unwrap();
+    fs::write(project.path().join("tests/dates.rs"), hanging).unwrap();
     let mut first = Command::new(env!("CARGO_BIN_EXE_testsift"))
         .args(["localize", "--timeout", "10m", "--jobs", "1"])
         .current_dir(project.path())

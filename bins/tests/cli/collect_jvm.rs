@@ -35,7 +35,7 @@ fn top_suspect(project: &Path, command: &[&str]) -> (serde_json::Value, serde_js
         .env("LC_ALL", "C.UTF-8")
         .arg("localize")
         .arg(project);
-    localize.args(["--method", "ochiai", "--format", "json", "--"]);
+    localize.args(["--format", "json", "--"]);
     let report = localize.args(command).assert().success().json();
     (report["ranking"][0].clone(), report)
 }

@@ -74,7 +74,7 @@ pub(crate) struct Setting {
 /// use testsift_core::Silent;
 ///
 /// let runner = Runner::prepare(&Options::new("examples/rust-calendar"), &Silent)?;
-/// let tests = ["calendar::api looks_far_ahead".to_owned()];
+/// let tests = ["calendar::dates reads_a_date".to_owned()];
 /// for _ in 0..3 {
 ///     let run = runner.run(&Request::only(Mode::Plain, &tests), &Silent)?;
 ///     println!("{} fail", run.spectrum.failing().count());

@@ -27,6 +27,7 @@ mod counts;
 mod element;
 mod groups;
 mod id;
+pub mod outline;
 #[doc(hidden)]
 pub mod packed;
 mod progress;
@@ -35,6 +36,7 @@ mod ranks;
 mod row;
 mod shard;
 mod spectrum;
+pub mod stack;
 mod test;
 mod test_name;
 

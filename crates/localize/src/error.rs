@@ -1,5 +1,7 @@
 //! Why a ranking cannot be made or judged.
 
+use testsift_files::ReadError;
+
 /// Why a ranking cannot be made or judged.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -22,4 +24,13 @@ pub enum Error {
     /// A setting of the network is out of range.
     #[error("{0}")]
     BadSetting(String),
+}
+
+impl Error {
+    pub(crate) fn of_table(error: ReadError) -> Self {
+        Self::Malformed {
+            line: error.line.unwrap_or(1),
+            problem: error.kind.to_string(),
+        }
+    }
 }

@@ -1,10 +1,10 @@
 //! Known faults, and the elements that they stand for.
 
 use testsift_core::{Element, ElementId, Spectrum};
+use testsift_files::{Row, Table};
 
 use crate::Error;
 use crate::paths::matching_files;
-use crate::table::Table;
 
 /// One known fault.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,15 +44,17 @@ impl Faults {
     /// In a table, rows with the same `fault` are places of one fault. If its `bug` column names
     /// several bugs, only the rows of `bug` count.
     pub fn parse(text: &str, bug: &str) -> Result<Self, Error> {
-        let faults = match Table::with_column(text, "element") {
-            Some(table) => parse_table(table, bug)?,
-            None if Table::with_column(text, "fault")
-                .is_some_and(|table| table.has_several_columns()) =>
-            {
+        let is_header = |row: &Row| {
+            row.column("element").is_some() || row.column("fault").is_some() && row.width() > 1
+        };
+        let table = Table::parse(text, is_header).map_err(Error::of_table)?;
+        let faults = match table.header() {
+            Some(header) if header.column("element").is_none() => {
                 return Err(Error::NoFaults(
                     "a table of faults needs a column `element`".into(),
                 ));
             }
+            Some(_) => parse_table(table, bug)?,
             None => text.split(['\n', '\r']).filter_map(parse_line).collect(),
         };
         if faults.is_empty() {
@@ -89,11 +91,11 @@ fn parse_line(line: &str) -> Option<Fault> {
 }
 
 fn parse_table(table: Table<'_>, bug: &str) -> Result<Vec<Fault>, Error> {
-    let mut rows: Vec<_> = table
-        .rows(["bug", "fault", "element"])?
-        .into_iter()
-        .map(|(_, cells)| cells)
-        .collect();
+    let columns = ["bug", "fault", "element"].map(|title| table.column(title));
+    let cells = |row: Row| columns.map(|column| column.map_or("", |at| row.cell(at)).to_owned());
+    let rows: Result<Vec<_>, _> = table.map(|row| row.map(cells)).collect();
+    let mut rows = rows.map_err(Error::of_table)?;
+    rows.retain(|cells| cells.iter().any(|cell| !cell.is_empty()));
     if rows.iter().any(|row| row[0] != rows[0][0]) {
         rows.retain(|[name, ..]| name.eq_ignore_ascii_case(bug));
         if rows.is_empty() {

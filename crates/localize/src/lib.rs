@@ -32,7 +32,6 @@ mod method;
 mod paths;
 mod ranking;
 pub mod sift;
-mod table;
 
 pub use bpnn::Bpnn;
 pub use error::Error;

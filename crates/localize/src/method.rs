@@ -1,10 +1,11 @@
 //! Every way of ranking, behind one name.
 
+use rustc_hash::FxHashMap;
 use testsift_core::{Counts, ElementId, Progress, Spectrum};
 
 use crate::formula::letters;
 use crate::sift::{Project, Reason, Sift, Signals};
-use crate::{Bpnn, Error, Formula, Level, Ranking, flitsr, flitsr_star};
+use crate::{Bpnn, Error, Formula, Level, Ranking, Suspect, flitsr, flitsr_star};
 
 /// A way of ranking.
 #[derive(Clone, Debug)]
@@ -107,6 +108,23 @@ pub struct Diagnosis<'a> {
 }
 
 impl Diagnosis<'_> {
+    /// The first `count` [blocks](Ranking::blocks), split so that the lines of each have the same
+    /// reasons.
+    pub fn blocks(&self, count: usize) -> Vec<Vec<Suspect>> {
+        let mut blocks: Vec<Vec<Suspect>> = Vec::new();
+        for block in self.ranking.blocks(count) {
+            let mut index_of = FxHashMap::default();
+            for suspect in block {
+                let reasons = self.reasons(suspect.element);
+                let index = *index_of.entry(reasons).or_insert(blocks.len());
+                blocks.resize_with(blocks.len().max(index + 1), Vec::new);
+                blocks[index].push(suspect);
+            }
+        }
+        blocks.truncate(count);
+        blocks
+    }
+
     /// What speaks against `element` apart from its coverage. Only [`Sift`] has such reasons.
     pub fn reasons(&self, element: ElementId) -> Vec<Reason> {
         self.signals

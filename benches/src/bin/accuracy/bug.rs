@@ -95,7 +95,7 @@ impl Bug {
             }
             other => {
                 other
-                    .diagnose(&self.spectrum, level, Project::default(), &Silent)?
+                    .diagnose(&self.spectrum, level, Project::unknown(), &Silent)?
                     .ranking
             }
         };
@@ -108,8 +108,6 @@ impl Bug {
 
 fn signals(spectrum: &Spectrum, sources: Option<&SourceTree>, change: Option<&Change>) -> Signals {
     let text_of = |file: &str| sources?.text(file);
-    let mut project = Project::default();
-    project.sources = Some(&text_of);
-    project.change = change;
+    let project = Project::new(&text_of, testsift_syntax::outline).with_change(change);
     Signals::new(spectrum, &spectrum.counts(), project)
 }

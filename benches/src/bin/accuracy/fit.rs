@@ -9,17 +9,14 @@ use testsift_localize::{Level, Sift};
 
 use crate::bug::Bug;
 
-/// A name, and the weight that it stands for.
-pub(crate) type Weight = (&'static str, fn(&mut Sift) -> &mut f64);
-
-/// The last one is fitted on functions, after the others on lines.
-pub(crate) const WEIGHTS: [Weight; 6] = [
-    ("stack", |sift| &mut sift.stack),
-    ("name", |sift| &mut sift.name),
-    ("complexity", |sift| &mut sift.complexity),
-    ("wording", |sift| &mut sift.wording),
-    ("class_header", |sift| &mut sift.class_header),
-    ("size", |sift| &mut sift.size),
+/// The signals whose weights are fitted: the last on functions, after the others on lines.
+pub(crate) const WEIGHTS: [&str; 6] = [
+    "stack",
+    "name",
+    "complexity",
+    "wording",
+    "class_header",
+    "size",
 ];
 /// Ochiai, then the weights.
 type Vector = [f64; 1 + WEIGHTS.len()];
@@ -45,16 +42,10 @@ struct Line {
 
 impl Sample {
     pub(crate) fn of(bug: &Bug) -> Self {
-        let mut nothing = Sift::default();
-        WEIGHTS
-            .iter()
-            .for_each(|(_, weight)| *weight(&mut nothing) = 0.0);
+        let nothing = (WEIGHTS.iter()).fold(Sift::default(), |sift, name| with(sift, name, 0.0));
         let ochiai = bug.sift(&nothing, Level::Function);
-        let alone = WEIGHTS.map(|(_, weight)| {
-            let mut one = nothing.clone();
-            *weight(&mut one) = 1.0;
-            bug.sift(&one, Level::Function)
-        });
+        let alone =
+            WEIGHTS.map(|name| bug.sift(&with(nothing.clone(), name, 1.0), Level::Function));
         let function = |id| {
             (
                 bug.spectrum.element(id).file,
@@ -126,6 +117,12 @@ impl Sample {
     }
 }
 
+/// `sift` with another weight for one signal.
+pub(crate) fn with(mut sift: Sift, signal: &str, weight: f64) -> Sift {
+    *sift.weight_mut(signal).expect("sift has this signal") = weight;
+    sift
+}
+
 /// The weights, to one decimal, that suit `samples` best.
 pub(crate) fn fit(samples: &[&Sample]) -> Sift {
     let mut powers = Vector::default();
@@ -133,8 +130,8 @@ pub(crate) fn fit(samples: &[&Sample]) -> Sift {
     descend(samples, &mut powers, 0..SIZE, Level::Line);
     descend(samples, &mut powers, SIZE..SIZE + 1, Level::Function);
     let mut sift = Sift::default();
-    for ((_, weight), power) in WEIGHTS.iter().zip(&powers[1..]) {
-        *weight(&mut sift) = (10.0 * power / powers[0]).round() / 10.0;
+    for (name, power) in WEIGHTS.iter().zip(&powers[1..]) {
+        sift = with(sift, name, (10.0 * power / powers[0]).round() / 10.0);
     }
     sift
 }

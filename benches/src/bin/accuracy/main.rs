@@ -20,7 +20,7 @@ use testsift_localize::{Evaluation, Level, Method, Sift};
 use testsift_report::Table;
 
 use crate::bug::{Bug, Failure};
-use crate::fit::{Sample, WEIGHTS, fit};
+use crate::fit::{Sample, WEIGHTS, fit, with};
 
 const CUTOFFS: [usize; 4] = [1, 3, 5, 10];
 
@@ -119,11 +119,9 @@ fn run(args: &Args) -> Result<(), Failure> {
                 other => other.clone(),
             })?;
         }
-        for (signal, weight) in WEIGHTS.iter().filter(|_| args.shares) {
+        for signal in WEIGHTS.iter().filter(|_| args.shares) {
             add(&format!("sift without {signal}"), false, &|bug| {
-                let mut weights = weights_for(bug);
-                *weight(&mut weights) = 0.0;
-                Method::Sift(weights)
+                Method::Sift(with(weights_for(bug), signal, 0.0))
             })?;
         }
         println!("{table}");
@@ -141,7 +139,8 @@ fn left_out_weights(bugs: &[Bug]) -> BTreeMap<String, Sift> {
             .filter(|(bug, _)| bug.project() != project);
         fit(&others.map(|(_, sample)| sample).collect::<Vec<_>>())
     };
-    println!("Fitted to all projects: {:?}\n", without(""));
+    let of_all: Vec<_> = without("").weights().collect();
+    println!("Fitted to all projects: {of_all:?}\n");
     let projects: BTreeSet<&str> = bugs.iter().map(Bug::project).collect();
     projects
         .into_par_iter()

@@ -95,7 +95,7 @@ impl Project {
     ) {
         let mut command = testsift();
         command
-            .args(["localize", "--format", "json", "--method", "ochiai"])
+            .args(["localize", "--format", "json"])
             .arg(&self.root)
             .args(arguments);
         let report = command.assert().success().json();

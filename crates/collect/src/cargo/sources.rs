@@ -83,7 +83,7 @@ impl<'a> Sources<'a> {
             && (!outline.is_test(line) || self.session.scope().is_requested(file));
         is_wanted.then(|| {
             self.session
-                .line(file, line as u32, outline.function_at(line))
+                .line(file, line as u32, outline.function_at(line).as_deref())
         })
     }
 

@@ -1,130 +1,25 @@
-//! Which function each line of a Python file belongs to, told from its indentation.
+//! Which function each line of a Python file belongs to.
 
 use std::ops::RangeInclusive;
+
+use testsift_syntax::Language;
 
 /// The functions and methods of a file. One nested in another counts as part of the outermost.
 pub(super) struct Functions(Vec<(RangeInclusive<u32>, String)>);
 
-struct Statement<'a> {
-    lines: RangeInclusive<u32>,
-    indent: usize,
-    /// Its first line, without the indentation.
-    text: &'a str,
-}
-
 impl Functions {
     pub(super) fn of(source: &str) -> Self {
-        let mut functions: Vec<(RangeInclusive<u32>, String)> = Vec::new();
-        let mut classes: Vec<(usize, &str)> = Vec::new();
-        let mut function_indent = None;
-        let mut first_decorator = None;
-        for Statement {
-            lines,
-            indent,
-            text,
-        } in statements(source)
-        {
-            if let (Some(outer), Some((span, _))) = (function_indent, functions.last_mut())
-                && indent > outer
-            {
-                *span = *span.start()..=*lines.end();
-                continue;
-            }
-            function_indent = None;
-            classes.retain(|&(outer, _)| outer < indent);
-            let start = first_decorator.take().unwrap_or(*lines.start());
-            let text = after_keyword(text, "async").unwrap_or(text);
-            if text.starts_with('@') {
-                first_decorator = Some(start);
-            } else if let Some(rest) = after_keyword(text, "class") {
-                classes.push((indent, identifier(rest)));
-            } else if let Some(rest) = after_keyword(text, "def") {
-                let path: Vec<&str> = classes
-                    .iter()
-                    .map(|&(_, name)| name)
-                    .chain([identifier(rest)])
-                    .collect();
-                functions.push((start..=*lines.end(), path.join(".")));
-                function_indent = Some(indent);
-            }
-        }
-        Self(functions)
+        let outline = Language::PYTHON.outline(source).unwrap_or_default();
+        let functions = outline.functions.iter();
+        let outermost = functions.filter(|function| function.parent.is_none());
+        let named = outermost.map(|function| (function.lines.clone(), function.path(".")));
+        Self(named.collect())
     }
 
     pub(super) fn at(&self, line: u32) -> Option<&str> {
         let index = self.0.partition_point(|(span, _)| *span.end() < line);
         let (span, name) = self.0.get(index)?;
         span.contains(&line).then_some(name)
-    }
-}
-
-fn after_keyword<'a>(text: &'a str, keyword: &str) -> Option<&'a str> {
-    let rest = text.strip_prefix(keyword)?;
-    rest.starts_with([' ', '\t']).then(|| rest.trim_start())
-}
-
-fn identifier(text: &str) -> &str {
-    text.split(['(', '[', ':', ' ', '\t'])
-        .next()
-        .unwrap_or(text)
-}
-
-/// The logical lines: brackets, strings and backslashes carry one over several physical lines.
-fn statements(source: &str) -> Vec<Statement<'_>> {
-    let mut statements: Vec<Statement<'_>> = Vec::new();
-    let mut lexer = Lexer::default();
-    for (number, line) in (1..).zip(source.trim_start_matches('\u{feff}').lines()) {
-        let text = line.trim_start();
-        match statements.last_mut() {
-            Some(open) if lexer.continues() => open.lines = *open.lines.start()..=number,
-            _ if text.is_empty() || text.starts_with('#') => continue,
-            _ => statements.push(Statement {
-                lines: number..=number,
-                indent: line.len() - text.len(),
-                text,
-            }),
-        }
-        lexer.read(text.as_bytes());
-    }
-    statements
-}
-
-#[derive(Default)]
-struct Lexer<'a> {
-    brackets: usize,
-    /// What will close the open string.
-    quote: Option<&'a [u8]>,
-    backslash: bool,
-}
-
-impl<'a> Lexer<'a> {
-    fn continues(&self) -> bool {
-        self.brackets > 0 || self.quote.is_some() || self.backslash
-    }
-
-    fn read(&mut self, mut rest: &'a [u8]) {
-        self.backslash = false;
-        while let Some(&byte) = rest.first() {
-            let mut length = 1;
-            match (self.quote, byte) {
-                (_, b'\\') => (length, self.backslash) = (2, rest.len() == 1),
-                (Some(quote), _) if rest.starts_with(quote) => {
-                    (length, self.quote) = (quote.len(), None)
-                }
-                (None, b'#') => break,
-                (None, b'"' | b'\'') => {
-                    length = if rest.starts_with(&[byte; 3]) { 3 } else { 1 };
-                    self.quote = Some(&rest[..length]);
-                }
-                (None, b'(' | b'[' | b'{') => self.brackets += 1,
-                (None, b')' | b']' | b'}') => self.brackets = self.brackets.saturating_sub(1),
-                _ => {}
-            }
-            rest = rest.get(length..).unwrap_or_default();
-        }
-        // Quotes nested in an f-string can leave one open that Python has closed.
-        self.quote
-            .take_if(|quote| quote.len() == 1 && !self.backslash);
     }
 }
 

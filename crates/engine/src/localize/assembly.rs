@@ -41,7 +41,7 @@ pub(super) fn assemble(
     let listed = if extent.listing { LISTED_BLOCKS } else { 0 };
     let blocks = match if_ranked(extent.blocks.max(listed)) {
         0 => Vec::new(),
-        count => diagnosis.ranking.blocks(count),
+        count => diagnosis.blocks(count),
     };
     let groups_failures = matches!(
         options.method,

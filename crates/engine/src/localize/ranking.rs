@@ -13,9 +13,8 @@ pub(super) fn rank<'a>(
     progress: &dyn Progress,
 ) -> Result<Diagnosis<'a>, Error> {
     let text_of = |file: &str| subject.sources.text(file);
-    let mut project = Project::default();
-    project.sources = Some(&text_of);
-    project.change = subject.change.as_ref();
+    let project =
+        Project::new(&text_of, testsift_syntax::outline).with_change(subject.change.as_ref());
     let method = match subject.spectrum.failing().next() {
         Some(_) => &options.method,
         // Nothing of this ranking is shown, so the cheapest will do.

@@ -90,8 +90,7 @@ impl<'a> Subject<'a> {
             return Vec::new();
         };
         let text_of = |file: &str| self.sources.text(file);
-        let mut project = Project::default();
-        project.sources = Some(&text_of);
+        let project = Project::new(&text_of, testsift_syntax::outline);
         sift_priors(spectrum, known, level, project)
     }
 

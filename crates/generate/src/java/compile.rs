@@ -158,13 +158,14 @@ impl Unit {
     fn read(file: &Path) -> Result<Self, GeneratorError> {
         let text = read_text(file).map_err(GeneratorError::io(file))?;
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let (package, methods) = source::package_and_tests(&text);
         Ok(Self {
-            class: match source::package(&text) {
+            class: match package {
                 Some(package) => format!("{package}.{stem}"),
                 None => stem.into_owned(),
             },
             lines: text.lines().map(str::to_owned).collect(),
-            methods: source::test_methods(&text),
+            methods,
         })
     }
 

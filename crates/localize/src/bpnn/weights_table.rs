@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use ndarray::Array2;
+use testsift_files::{Row, Table};
 
 use super::{Layer, Weights};
 use crate::Error;
-use crate::table::Table;
 
 /// A layer's values by unit and input.
 type Cells = BTreeMap<(usize, usize), f64>;
@@ -15,34 +15,39 @@ impl Weights {
     /// Reads a table with the columns `layer`, `kind` (`weight` or `bias`), `unit`, `input` and
     /// `value`. It must hold every weight and every bias.
     pub fn from_csv(text: &str) -> Result<Self, Error> {
-        let header = || Error::Malformed {
-            line: 1,
-            problem: "expected the header layer,kind,unit,input,value".into(),
+        let table = Table::parse(text, |row| row.column("layer").is_some());
+        let table = table.map_err(Error::of_table)?;
+        let columns = ["layer", "kind", "unit", "input", "value"].map(|title| table.column(title));
+        let [
+            Some(layer),
+            Some(kind),
+            Some(unit),
+            Some(input),
+            Some(value),
+        ] = columns
+        else {
+            return Err(Error::Malformed {
+                line: table.header().map_or(1, Row::line),
+                problem: "expected the header layer,kind,unit,input,value".into(),
+            });
         };
-        let table = Table::with_column(text, "layer").ok_or_else(header)?;
         let mut layers: BTreeMap<usize, (Cells, Cells)> = BTreeMap::new();
-        for (line, [layer, kind, unit, input, value]) in
-            table.rows(["layer", "kind", "unit", "input", "value"])?
-        {
-            let malformed = |cell: &str, wanted: &str| Error::Malformed {
-                line,
-                problem: format!("`{cell}` is not {wanted}"),
-            };
-            let index = |cell: &str| {
-                cell.parse::<usize>()
-                    .map_err(|_| malformed(cell, "a whole number"))
-            };
-            let (weights, biases) = layers.entry(index(&layer)?).or_default();
-            let cells = match kind.to_lowercase().as_str() {
+        let mut add = |row: Row| {
+            let index = |column| row.whole_number(column).map(|number| number as usize);
+            let (weights, biases) = layers.entry(index(layer)?).or_default();
+            let cells = match row.cell(kind).to_lowercase().as_str() {
                 "weight" => weights,
                 "bias" => biases,
-                _ => return Err(malformed(&kind, "`weight` or `bias`")),
+                _ => {
+                    let kind = row.cell(kind);
+                    return Err(row.error(format_args!("`{kind}` is not `weight` or `bias`")));
+                }
             };
-            let number = value.parse().ok().filter(|number: &f64| number.is_finite());
-            cells.insert(
-                (index(&unit)?, index(&input)?),
-                number.ok_or_else(|| malformed(&value, "a number with a decimal point"))?,
-            );
+            cells.insert((index(unit)?, index(input)?), row.number(value)?);
+            Ok(())
+        };
+        for row in table {
+            row.and_then(&mut add).map_err(Error::of_table)?;
         }
 
         let layer = |(number, (weights, biases)): (usize, (Cells, Cells))| {

@@ -1,13 +1,13 @@
-//! Credits the lines that ran before any test, such as a table built at import, to the tests that
-//! run code which uses the name that they define.
+//! Credits the lines that run at load, such as a table built at import, to the tests that run code
+//! which uses the name that they define.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use testsift_core::outline::{Definition, Outline, TokenKind};
 use testsift_core::{BitMatrix, Counts, ElementId, Spectrum, TestId};
 
-use super::lines::{Borrowed, Function, Line, Lines};
-use super::resemblance::FailingNames;
-use super::source::{Definition, Sources, identifiers};
-use crate::{Formula, Tally};
+use super::lines::{Borrowed, Function, Line, Lines, coverage_score};
+use super::sources::{SourceFile, Sources};
+use super::words::identifiers;
 
 /// How many definitions a name is followed through, as when a pattern is built from others.
 const MOST_FOLLOWED: usize = 32;
@@ -15,12 +15,12 @@ const MOST_FOLLOWED: usize = 32;
 const MOST_USES: usize = 1000;
 
 /// The definitions of a project, and where their names are used.
+#[derive(Default)]
 pub(super) struct Definitions<'a> {
-    spectrum: &'a Spectrum,
-    counts: &'a Counts,
-    all: Vec<Defined<'a>>,
+    pub(super) all: Vec<Defined<'a>>,
     /// By name without its outer underscores, since `_TABLE` often keeps a copy of `TABLE`.
     uses: FxHashMap<&'a str, Vec<Use>>,
+    /// By file and class.
     methods: FxHashMap<(&'a str, &'a str), Vec<ElementId>>,
 }
 
@@ -31,88 +31,108 @@ pub(super) struct Defined<'a> {
     pub(super) elements: Vec<ElementId>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Use {
     Run(ElementId),
     InDefinition(usize),
 }
 
 impl<'a> Definitions<'a> {
-    pub(super) fn new(
-        spectrum: &'a Spectrum,
-        counts: &'a Counts,
-        sources: &'a Sources<'_>,
-    ) -> Self {
-        let mut all = Vec::new();
-        let mut first_in = FxHashMap::default();
-        for file in spectrum.files() {
-            first_in.insert(file, all.len());
-            all.extend(sources.definitions(file).iter().map(|definition| Defined {
-                file,
-                definition,
-                elements: Vec::new(),
-            }));
-        }
-        let names = all.iter().flat_map(|defined| &defined.definition.names);
-        let mut uses: FxHashMap<_, _> = names
-            .map(|name| (name.trim_matches('_'), Vec::new()))
+    pub(super) fn new(counts: &Counts, sources: &'a Sources<'_>) -> Self {
+        let mut found = Self::default();
+        let firsts: Vec<usize> = (sources.outlines())
+            .map(|(path, file, outline)| found.add_file(path, file, outline))
             .collect();
-        let mut methods: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        if found.all.is_empty() {
+            return found;
+        }
+        for ((_, file, outline), first) in sources.outlines().zip(firsts) {
+            found.find_uses(file, outline, first, counts);
+        }
+        // No failing test ran the other files. The words of their lines add the passing users.
+        for file in sources.files.values().filter(|file| file.outline.is_none()) {
+            let elements = file.elements_in(&(1..=u32::MAX)).iter();
+            for &(line, id) in elements.filter(|(_, id)| counts.passed_at(*id) > 0) {
+                identifiers(file.line(line)).for_each(|name| found.add_use(name, Use::Run(id)));
+            }
+        }
+        (found.uses).retain(|name, uses| !name.is_empty() && uses.len() <= MOST_USES);
+        found
+    }
 
-        let entries = entries(spectrum, counts, sources);
-        for id in spectrum.element_ids() {
-            let element = spectrum.element(id);
-            let (Some(file), Some(number), Some(line)) =
-                (element.file, element.line, sources.line(element))
-            else {
+    /// Returns the index of the file's first definition.
+    fn add_file(&mut self, path: &'a str, file: &SourceFile, outline: &'a Outline) -> usize {
+        let first = self.all.len();
+        let ids = |lines| file.elements_in(lines).iter().map(|&(_, id)| id);
+        for definition in &outline.definitions {
+            self.all.push(Defined {
+                file: path,
+                definition,
+                elements: definition.lines.iter().flat_map(ids).collect(),
+            });
+            if !(definition.lines.iter()).any(|lines| outline.is_test(*lines.start())) {
+                let names = definition.names.iter().map(|name| name.trim_matches('_'));
+                self.uses.extend(names.map(|name| (name, Vec::new())));
+            }
+        }
+        for function in outline.functions.iter().filter(|one| one.parent.is_none()) {
+            if let Some(class) = function.owners.last() {
+                let methods = self.methods.entry((path, class)).or_default();
+                methods.extend(ids(&function.lines));
+            }
+        }
+        first
+    }
+
+    fn find_uses(&mut self, file: &SourceFile, outline: &Outline, first: usize, counts: &Counts) {
+        let is_run =
+            |&&(_, id): &&(u32, ElementId)| counts.failed_at(id) + counts.passed_at(id) > 0;
+        for token in &outline.tokens {
+            let (name, line) = (token.text(&file.text), token.line);
+            if token.kind != TokenKind::Name || !self.uses.contains_key(name.trim_matches('_')) {
                 continue;
-            };
-            let function = sources.function_at(element);
-            let definitions = sources.definitions(file);
-            let position = definitions.partition_point(|known| *known.lines.end() < number);
-            let usage = if definitions
-                .get(position)
-                .is_some_and(|known| known.lines.contains(&number))
-            {
-                all[first_in[file] + position].elements.push(id);
-                Use::InDefinition(first_in[file] + position)
-            } else {
-                // A default argument is evaluated at import, and used whenever the function runs.
-                let entry = function.and_then(|function| entries.get(&(file, function)));
-                Use::Run(entry.map_or(id, |&entry| entry.max(id)))
-            };
-            for name in identifiers(&line.code) {
-                uses.get_mut(name.trim_matches('_'))
-                    .into_iter()
-                    .for_each(|uses| uses.push(usage));
             }
-            if let Some((class, _)) = function.and_then(|function| function.split_once('.')) {
-                methods.entry((file, class)).or_default().push(id);
+            let starts = |known: &Definition| known.lines.first().map(|lines| *lines.start());
+            let started =
+                (outline.definitions).partition_point(|known| starts(known) <= Some(line));
+            if started > 0 && outline.definitions[started - 1].has_line(line) {
+                self.add_use(name, Use::InDefinition(first + started - 1));
+                continue;
             }
-        }
-        uses.retain(|name, uses| !name.is_empty() && uses.len() <= MOST_USES);
-        Self {
-            spectrum,
-            counts,
-            all,
-            uses,
-            methods,
+            // A default argument is evaluated at import, and used whenever the function runs.
+            let entry = (outline.function_at(line))
+                .and_then(|function| file.elements_in(&function.lines).iter().find(is_run))
+                .filter(|entry| entry.0 > line);
+            for &(_, id) in entry.map_or_else(|| file.elements_for(line), std::slice::from_ref) {
+                self.add_use(name, Use::Run(id));
+            }
         }
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = &Defined<'a>> {
-        self.all.iter()
+    fn add_use(&mut self, name: &str, usage: Use) {
+        if let Some(uses) = self.uses.get_mut(name.trim_matches('_'))
+            && uses.last() != Some(&usage)
+        {
+            uses.push(usage);
+        }
     }
 
-    /// The lines in functions that use the `index`-th definition, perhaps through others.
-    pub(super) fn users(&self, index: usize) -> Vec<ElementId> {
+    /// The lines that use the `index`-th definition, directly or through other definitions. One
+    /// that `is_last` is not followed, and its own lines are the users.
+    pub(super) fn users(
+        &self,
+        index: usize,
+        is_last: impl Fn(&Defined<'_>) -> bool,
+    ) -> Vec<ElementId> {
         let (mut followed, mut users) = (vec![index], Vec::new());
         let mut next = 0;
-        while let Some(Defined {
-            file, definition, ..
-        }) = followed.get(next).map(|&index| &self.all[index])
-        {
+        while let Some(defined) = followed.get(next).map(|&index| &self.all[index]) {
             next += 1;
+            if next > 1 && is_last(defined) {
+                users.extend(&defined.elements);
+                continue;
+            }
+            let definition = defined.definition;
             for name in &definition.names {
                 for usage in self.uses.get(name.trim_matches('_')).into_iter().flatten() {
                     match *usage {
@@ -126,19 +146,13 @@ impl<'a> Definitions<'a> {
                     }
                 }
                 // A class and its operators, such as `__eq__`, are at work without being named.
-                if definition.opens_class || name.starts_with("__") {
-                    let class = if definition.opens_class {
-                        name
-                    } else {
-                        &definition.class
-                    };
-                    users.extend(
-                        self.methods
-                            .get(&(*file, class.as_str()))
-                            .into_iter()
-                            .flatten(),
-                    );
-                }
+                let class = match definition.opens_class {
+                    true => name,
+                    false if name.starts_with("__") => &definition.class,
+                    false => continue,
+                };
+                let methods = self.methods.get(&(defined.file, class.as_str()));
+                users.extend(methods.into_iter().flatten());
             }
         }
         users.sort_unstable();
@@ -146,77 +160,59 @@ impl<'a> Definitions<'a> {
         users
     }
 
-    /// Adds the lines of definitions that no failing test ran.
-    pub(super) fn credit(&self, lines: &mut Lines, names: &FailingNames) {
-        let is_unranked = |id: &&ElementId| self.counts.failed_at(**id) == 0;
-        let unranked = self
-            .all
-            .iter()
-            .enumerate()
-            .filter(|(_, defined)| defined.elements.iter().any(|id| is_unranked(&id)));
-        let (unranked, users): (Vec<_>, Vec<_>) = unranked
-            .map(|(index, defined)| (defined, self.users(index)))
+    /// Gives each line of a definition the score of its users' tests, where that is above its own.
+    pub(super) fn credit(&self, spectrum: &Spectrum, counts: &Counts, lines: &mut Lines<'a>) {
+        let (listed, users): (Vec<_>, Vec<_>) = (self.all.iter().enumerate())
+            .filter(|(_, defined)| !defined.elements.is_empty())
+            .map(|(index, defined)| (defined, self.users(index, |_| false)))
             .unzip();
-        let (failing, passing) = (self.counts.failing(), self.counts.passing());
+        let tests = tests_of(spectrum, &users);
 
-        let mut credited = Vec::new();
-        for ((defined, users), tests) in unranked
-            .into_iter()
-            .zip(&users)
-            .zip(tests_of(self.spectrum, &users))
-        {
-            let Definition {
-                names: own, class, ..
-            } = defined.definition;
+        let mut added = Vec::new();
+        for ((defined, users), tests) in listed.into_iter().zip(&users).zip(tests) {
             let tests = Some(tests).filter(|tests| tests.0 > 0);
             // With no use in sight, all that is known is that it ran before every test.
-            let (ef, ep) = tests.unwrap_or((failing, passing));
-            let ochiai = Formula::OCHIAI.score(Tally::new(ef, ep, failing, passing));
-            let mut function = Function {
-                size: 1,
-                resemblance: names.resemblance(defined.file, &format!("{class}.{}", own.join(" "))),
-                depth: None,
-                borrowed: Some(Borrowed {
-                    name: own.join(", "),
+            let (failed, passed) = tests.unwrap_or((counts.failing(), counts.passing()));
+            let ochiai = coverage_score(failed, passed, counts);
+            let best_user = (users.iter())
+                .filter_map(|&id| Some(lines.lines[lines.position(id)?]))
+                .max_by(|a, b| a.ochiai.total_cmp(&b.ochiai));
+            let function = lines.functions.len();
+            for &element in &defined.elements {
+                let line = Line {
+                    element,
+                    function,
+                    ochiai,
+                };
+                match lines.position(element).map(|at| &mut lines.lines[at]) {
+                    Some(own) if tests.is_some() && own.ochiai < ochiai => *own = line,
+                    None if ochiai > 0.0 => added.push(line),
+                    _ => {}
+                }
+            }
+            let Definition { names, class, .. } = defined.definition;
+            lines.functions.push(Function {
+                file: defined.file,
+                name: format!("{class}.{}", names.join(" ")).into(),
+                borrowed: Some(Box::new(Borrowed {
+                    name: names.join(", "),
                     opens_class: defined.definition.opens_class,
                     users: tests,
-                }),
-            };
-            let best_user = users
-                .iter()
-                .filter_map(|&id| lines.find(id))
-                .max_by(|a, b| a.ochiai.total_cmp(&b.ochiai));
-            if let Some(user) = best_user {
-                function.resemblance = function
-                    .resemblance
-                    .best(lines.functions[user.function].resemblance);
-            }
-            let elements = defined.elements.iter().filter(is_unranked);
-            credited.extend(elements.map(|&id| Line::new(id, lines.functions.len(), ochiai)));
-            lines.functions.push(function);
+                    best_user: best_user.map(|user| user.function),
+                })),
+            });
         }
-        lines.lines.extend(credited);
-        lines.lines.sort_by_key(|line| line.element);
-    }
-}
-
-/// The first line of each function that some test ran.
-fn entries<'a>(
-    spectrum: &'a Spectrum,
-    counts: &Counts,
-    sources: &'a Sources<'_>,
-) -> FxHashMap<(&'a str, &'a str), ElementId> {
-    let mut entries = FxHashMap::default();
-    for id in spectrum
-        .element_ids()
-        .filter(|&id| counts.failed_at(id) + counts.passed_at(id) > 0)
-    {
-        let element = spectrum.element(id);
-        if let Some(function) = element.file.zip(sources.function_at(element)) {
-            entries.entry(function).or_insert(id);
+        if !added.is_empty() {
+            lines.lines.extend(added);
+            // Of two definitions on one line, the better counts.
+            (lines.lines).sort_by(|a, b| {
+                a.element
+                    .cmp(&b.element)
+                    .then(b.ochiai.total_cmp(&a.ochiai))
+            });
+            lines.lines.dedup_by_key(|line| line.element);
         }
     }
-    entries
 }
 
 /// For each set of lines, how many failing and how many passing tests run any of them.

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// Why a line ranks above what its coverage alone would earn. It displays as a few words.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(tag = "kind", content = "detail", rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(tag = "kind", content = "value", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reason {
     /// It ran before the tests, and defines a name.
@@ -25,6 +27,8 @@ pub enum Reason {
     FunctionOnStack,
     /// Its function is named like a failing test.
     NamedLikeTest,
+    /// This function calls it, perhaps through others, and is named like a failing test.
+    CalledByNamed(String),
     /// Its file or class is named like that of a failing test.
     NamedLikeSuite,
     /// It has this rare word of a failing test's name or message.
@@ -50,6 +54,9 @@ impl fmt::Display for Reason {
             Self::OnStack(_) => f.write_str("on the failure's stack"),
             Self::FunctionOnStack => f.write_str("function on the failure's stack"),
             Self::NamedLikeTest => f.write_str("named like a failing test"),
+            Self::CalledByNamed(name) => {
+                write!(f, "under {name}, which is named like a failing test")
+            }
             Self::NamedLikeSuite => f.write_str("file named like a failing test's"),
             Self::SharesWord(word) => write!(f, "shares \"{word}\" with the failure"),
         }

@@ -1,8 +1,57 @@
 //! The words inside names, code and messages.
 
+use testsift_core::{NameStyle, Test, TestName};
+
 /// Endings that a test's name and a function's name often differ by.
 const ENDINGS: [&str; 6] = ["ing", "ed", "es", "er", "s", "e"];
 const SHORTEST_STEM: usize = 3;
+/// File stems that say where a module starts, not what it is about.
+const BLAND_STEMS: [&str; 5] = ["__init__", "index", "lib", "main", "mod"];
+
+/// The runs of letters, digits and underscores in `text`.
+pub(super) fn identifiers(text: &str) -> impl Iterator<Item = &str> {
+    let parts = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+    parts.filter(|name| !name.is_empty())
+}
+
+/// What a file's name says about its content.
+pub(super) fn file_stem(path: &str) -> &str {
+    if !is_entry_point(path) {
+        return own_stem(path);
+    }
+    let folder = path.rsplit('/').nth(1);
+    folder.filter(|&folder| folder != "src").unwrap_or("")
+}
+
+/// Whether a package or a module starts at this file.
+pub(super) fn is_entry_point(path: &str) -> bool {
+    BLAND_STEMS.contains(&own_stem(path))
+}
+
+fn own_stem(path: &str) -> &str {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.split('.').next().unwrap_or(name)
+}
+
+/// The stems of the file, class or modules of a test, and those of its own name.
+pub(super) fn of_suite_and_title(test: &Test) -> [Vec<String>; 2] {
+    let name = TestName::parse(&test.name);
+    let mut suite: Vec<&str> = test.file.as_deref().map(file_stem).into_iter().collect();
+    match name.style() {
+        // The package is what all of the code has in common.
+        NameStyle::Cargo => {}
+        NameStyle::Pytest | NameStyle::JavaScript => suite.push(file_stem(name.unit())),
+        _ => suite.extend(name.unit().rsplit(['.', '/']).next()),
+    }
+    // A `describe` block often names the function.
+    let title = if name.style() == NameStyle::JavaScript {
+        name.within_unit()
+    } else {
+        suite.extend(name.groups());
+        name.title()
+    };
+    [stems(suite), stems([title])]
+}
 
 /// The runs of letters in `text`, split again at camel case: `parseHTTPDate2` has three.
 pub(super) fn split(text: &str) -> impl Iterator<Item = &str> {
@@ -55,6 +104,22 @@ mod tests {
     fn splits_at_humps_digits_and_punctuation() {
         let words: Vec<&str> = split("parseHTTPDate2 über_Größe.X").collect();
         assert_eq!(words, ["parse", "HTTP", "Date", "über", "Größe", "X"]);
+    }
+
+    #[test]
+    fn finds_the_suite_and_the_title_in_each_frameworks_names() {
+        for (name, suite, title) in [
+            ("tests/test_a.py::TestB::test_c[1::2]", "a b", "c"),
+            ("package day::tests::leap", "day", "leap"),
+            ("org.shop.CartTest#adds", "cart", "add"),
+            ("test/url.test.ts > join > a", "url", "a join"),
+            ("host.org/cart.TestAdd/1.5", "cart", "add"),
+            ("adds up", "", "add up"),
+        ] {
+            let test = Test::new(name, testsift_core::Outcome::Failed);
+            let words = of_suite_and_title(&test).map(|words| words.join(" "));
+            assert_eq!(words, [suite, title]);
+        }
     }
 
     #[test]

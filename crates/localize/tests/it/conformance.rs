@@ -49,7 +49,7 @@ fn ranks_of_real_bugs_are_as_expected() {
             for method in ["ochiai", "tarantula", "dstar2", "flitsr", "flitsr_star"] {
                 let diagnosis = Method::named(method)
                     .unwrap()
-                    .diagnose(&spectrum, level, Project::default(), &Silent)
+                    .diagnose(&spectrum, level, Project::unknown(), &Silent)
                     .unwrap();
                 let first = Evaluation::new(&diagnosis.ranking, &faults).first.unwrap();
                 let ranks =

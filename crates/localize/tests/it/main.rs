@@ -7,6 +7,7 @@ mod formulas;
 mod network;
 mod ranking;
 mod sift;
+mod sources;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -57,9 +57,7 @@ fn failing(name: &str) -> Test {
 /// The ranked lines, as `line: reasons`.
 fn ranked(spectrum: &Spectrum, source: &str, change: Option<&Change>) -> Vec<String> {
     let text_of = |_: &str| Some(source.to_owned());
-    let mut project = Project::default();
-    project.sources = Some(&text_of);
-    project.change = change;
+    let project = Project::new(&text_of, testsift_syntax::outline).with_change(change);
     let diagnosis = Method::default()
         .diagnose(spectrum, Level::Line, project, &Silent)
         .unwrap();
@@ -179,6 +177,20 @@ fn with_many_failures_coverage_outweighs_a_name() {
 }
 
 #[test]
+fn where_most_tests_fail_a_line_that_all_run_is_not_first() {
+    let mut builder = SpectrumBuilder::new();
+    let [entry, upper, lower] = [1, 2, 3].map(|line| builder.element(Element::at("a.c", line)));
+    for case in 0..96 {
+        let faults = [[upper, upper], [lower, lower], [upper, lower]][case % 3];
+        builder.add_test(failing("t"), faults.into_iter().chain([entry]));
+    }
+    for _ in 0..4 {
+        builder.add_test(Test::new("p", Outcome::Passed), [entry]);
+    }
+    assert_eq!(ranked(&builder.build(), "", None), ["2: ", "3: ", "1: "]);
+}
+
+#[test]
 fn size_counts_for_functions_and_not_for_lines() {
     let mut builder = SpectrumBuilder::new();
     let lines = [(1, "small"), (2, "large"), (3, "large"), (4, "large")];
@@ -187,7 +199,7 @@ fn size_counts_for_functions_and_not_for_lines() {
     builder.add_test(failing("t"), ids);
     let spectrum = builder.build();
     let scores = |level| {
-        let diagnosis = Method::default().diagnose(&spectrum, level, Project::default(), &Silent);
+        let diagnosis = Method::default().diagnose(&spectrum, level, Project::unknown(), &Silent);
         diagnosis.unwrap().ranking.scores().to_vec()
     };
     assert_eq!(scores(Level::Line)[0], scores(Level::Line)[1]);
@@ -198,12 +210,17 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn with_no_weight_it_is_ochiai(runs in runs()) {
+    fn with_no_weight_it_is_ochiai_unless_most_tests_fail(runs in runs()) {
         let mut sift = Sift::default();
-        (sift.complexity, sift.name) = (0.0, 0.0);
+        for signal in ["complexity", "name"] {
+            *sift.weight_mut(signal).unwrap() = 0.0;
+        }
         let spectrum = spectrum_of(&runs);
-        let diagnosis = Method::Sift(sift).diagnose(&spectrum, Level::Line, Project::default(), &Silent).unwrap();
-        prop_assert_eq!(diagnosis.ranking.scores(), Formula::OCHIAI.scores(&spectrum));
+        let diagnosis = Method::Sift(sift).diagnose(&spectrum, Level::Line, Project::unknown(), &Silent).unwrap();
+        let is_balanced = diagnosis.counts.failing() <= diagnosis.counts.passing();
+        for (score, ochiai) in diagnosis.ranking.scores().iter().zip(Formula::OCHIAI.scores(&spectrum)) {
+            prop_assert!(*score < ochiai + 1e-12 && (!is_balanced || *score > ochiai - 1e-12));
+        }
     }
 
     #[test]

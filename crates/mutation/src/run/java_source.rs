@@ -2,32 +2,17 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex::Regex;
+use testsift_core::outline::TokenKind;
+use testsift_syntax::JavaFile;
 use walkdir::WalkDir;
 
 use super::RunError;
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
-
-static COMMENT_OR_LITERAL: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"(?s)""".*?"""|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//[^\n]*|/\*.*?\*/"#)
-});
-static PACKAGE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\bpackage\s+([\w$]+(?:\.[\w$]+)*)\s*;"));
-static CLASS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"((?:\w+\s+)*)class\s+([\w$]+)\s*(?:<[^{]*?>\s*)?(?:extends\s+([\w$.]+))?")
-});
-static TEST_METHOD: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"@(?:[\w.]+\.)?(?:Parameterized|Repeated)?Test\b"));
-
 pub(super) struct JavaSource {
     pub(super) path: PathBuf,
-    /// The text without its comments and literals.
-    code: String,
+    text: String,
+    file: JavaFile,
 }
 
 impl JavaSource {
@@ -39,7 +24,8 @@ impl JavaSource {
     fn new(path: &Path, text: &str) -> Self {
         Self {
             path: path.to_owned(),
-            code: COMMENT_OR_LITERAL.replace_all(text, " ").into_owned(),
+            text: text.to_owned(),
+            file: JavaFile::parse(text).unwrap_or_default(),
         }
     }
 
@@ -53,7 +39,7 @@ impl JavaSource {
     }
 
     pub(super) fn package(&self) -> Option<&str> {
-        Some(PACKAGE.captures(&self.code)?.get(1)?.as_str())
+        self.file.package.as_deref()
     }
 
     pub(super) fn simple_name(&self) -> &str {
@@ -72,22 +58,20 @@ impl JavaSource {
 
     /// Whether JUnit can run it: it is not abstract, and has a test method or extends a test class.
     pub(super) fn is_test(&self) -> bool {
-        let Some(class) = CLASS
-            .captures_iter(&self.code)
-            .find(|class| &class[2] == self.simple_name())
-        else {
+        let mut classes = self.file.classes.iter();
+        let Some(class) = classes.find(|class| class.name == self.simple_name()) else {
             return false;
         };
-        let is = |modifier| class[1].split_whitespace().any(|word| word == modifier);
-        let extends_test = class
-            .get(3)
-            .is_some_and(|parent| parent.as_str().contains("Test"));
-        !is("abstract") && (TEST_METHOD.is_match(&self.code) || (is("public") && extends_test))
+        let is = |modifier| class.modifiers.iter().any(|word| word == modifier);
+        let extends_test = (class.parent.as_ref()).is_some_and(|parent| parent.contains("Test"));
+        !is("abstract") && (!self.file.tests.is_empty() || (is("public") && extends_test))
     }
 
+    /// The names in its code.
     pub(super) fn words(&self) -> impl Iterator<Item = &str> {
-        self.code
-            .split(|c: char| !(c.is_alphanumeric() || matches!(c, '_' | '$')))
+        let tokens = self.file.outline.tokens.iter();
+        let names = tokens.filter(|token| token.kind == TokenKind::Name);
+        names.map(|name| name.text(&self.text))
     }
 }
 

@@ -222,6 +222,6 @@ fn sift_priors_come_from_the_initial_tests_alone() {
     builder.add_test(Test::new("test_surcharge", Outcome::Failed), lines);
     builder.add_test(Test::new("test_discount", Outcome::Failed), lines);
     let spectrum = builder.build();
-    let priors = sift_priors(&spectrum, &[FIRST], Level::Line, Project::default());
+    let priors = sift_priors(&spectrum, &[FIRST], Level::Line, Project::unknown());
     assert!(priors[0] == 1.0 && priors[1] < 1.0, "{priors:?}");
 }

@@ -3,13 +3,14 @@
 use rustc_hash::FxHashMap;
 use testsift_core::Spectrum;
 
-use super::test_name::{TestName, file_stem};
-use super::words::stems;
+use crate::sift::words::{file_stem, of_suite_and_title, stems};
 
 /// The words of the failing tests' names.
-pub(super) struct FailingNames {
+pub(super) struct FailingNames<'a> {
     suites: WordSets,
     titles: WordSets,
+    /// By file and class.
+    owners: FxHashMap<(&'a str, &'a str), f64>,
 }
 
 /// Both shares go from 0 to 1, and each is a mean over the distinct names of the failing tests.
@@ -22,8 +23,8 @@ pub(super) struct Resemblance {
 }
 
 impl Resemblance {
-    pub(super) fn strength(self) -> f64 {
-        self.owner.ln_1p() + self.name.ln_1p()
+    pub(super) fn factor(self) -> f64 {
+        (1.0 + self.owner) * (1.0 + self.name)
     }
 
     pub(super) fn best(self, other: Self) -> Self {
@@ -34,30 +35,30 @@ impl Resemblance {
     }
 }
 
-impl FailingNames {
+impl<'a> FailingNames<'a> {
     pub(super) fn new(spectrum: &Spectrum) -> Self {
-        let names = || spectrum.failing().map(|id| TestName::of(spectrum.test(id)));
+        let words = |id| <(_, _)>::from(of_suite_and_title(spectrum.test(id)));
+        let (suites, titles) = spectrum.failing().map(words).collect();
         Self {
-            suites: WordSets::new(names().map(|name| stems(name.suite))),
-            titles: WordSets::new(names().map(|name| stems([name.title]))),
+            suites: WordSets::new(suites),
+            titles: WordSets::new(titles),
+            owners: FxHashMap::default(),
         }
     }
 
     /// For a name such as `Cart.add(int)`, `Cart::add` or `add`.
-    pub(super) fn resemblance(&self, file: &str, function: &str) -> Resemblance {
+    pub(super) fn resemblance(&mut self, file: &'a str, function: &'a str) -> Resemblance {
         let (class, name) = class_and_name(function);
-        let (owner, name) = (stems([file_stem(file), class]), stems([name]));
+        let owner = || (self.suites).mean_jaccard(&stems([file_stem(file), class]));
         Resemblance {
-            owner: (self.suites).mean(&owner, |shared, size| {
-                shared / (size + owner.len() as f64 - shared)
-            }),
-            name: (self.titles).mean(&name, |shared, _| shared / name.len() as f64),
+            owner: *self.owners.entry((file, class)).or_insert_with(owner),
+            name: self.titles.mean_share(&stems([name])),
         }
     }
 }
 
 /// The outermost class, and the function's own name, which is empty for a constructor.
-fn class_and_name(function: &str) -> (&str, &str) {
+pub(super) fn class_and_name(function: &str) -> (&str, &str) {
     // Parameter types follow the name, but Go puts a receiver in brackets before it.
     let function = function.trim_start_matches(['(', '*']);
     let path = function.split(['(', '<']).next().unwrap_or(function);
@@ -80,8 +81,7 @@ struct WordSets {
 }
 
 impl WordSets {
-    fn new(sets: impl Iterator<Item = Vec<String>>) -> Self {
-        let mut sets: Vec<Vec<String>> = sets.collect();
+    fn new(mut sets: Vec<Vec<String>>) -> Self {
         sets.sort_unstable();
         sets.dedup();
         let sizes = sets.iter().map(Vec::len).collect();
@@ -94,9 +94,15 @@ impl WordSets {
         Self { sizes, sets_with }
     }
 
-    /// The mean `measure` of a set, from the number of `words` in it and its size. The best set
-    /// would not do: among many failing tests, some are named like any function.
-    fn mean(&self, words: &[String], measure: impl Fn(f64, f64) -> f64) -> f64 {
+    /// The mean share of `words` that a set has. The best set would not do: among many failing
+    /// tests, some are named like any function.
+    fn mean_share(&self, words: &[String]) -> f64 {
+        let matches = words.iter().filter_map(|word| self.sets_with.get(word));
+        matches.map(Vec::len).sum::<usize>() as f64 / (words.len() * self.sizes.len()).max(1) as f64
+    }
+
+    fn mean_jaccard(&self, words: &[String]) -> f64 {
+        let measure = |shared: f64, size: f64| shared / (size + words.len() as f64 - shared);
         let matches = words.iter().filter_map(|word| self.sets_with.get(word));
         let mut matches: Vec<usize> = matches.flatten().copied().collect();
         matches.sort_unstable();

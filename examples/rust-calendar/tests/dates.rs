@@ -32,7 +32,7 @@ fn counts_the_days_of_a_year() {
 }
 
 #[test]
-fn looks_far_ahead() {
+fn counts_the_days_of_a_distant_year() {
     assert_eq!(date("2400-12-31").day_of_year(), 366);
 }
 
@@ -42,6 +42,6 @@ fn knows_the_day_of_the_moon_landing() {
 }
 
 #[test]
-fn looks_far_back() {
+fn knows_the_day_of_a_date_long_ago() {
     assert_eq!(date("1600-03-01").weekday(), Weekday::Wednesday);
 }

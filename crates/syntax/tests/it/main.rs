@@ -1,0 +1,5 @@
+//! Tests of the public interface.
+
+mod edits;
+mod limits;
+mod outlines;
