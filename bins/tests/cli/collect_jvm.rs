@@ -2,19 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
 use tempfile::TempDir;
 use testsift_collect::jvm::ClasspathTests;
-use testsift_collect::{Collection, Options};
+use testsift_collect::{Collection, Mode, Options, Request, Runner, Warning};
 use testsift_core::Outcome::{Failed, Passed, Skipped};
 use testsift_core::{Frame, Outcome, Silent, Spectrum, Test};
 use testsift_coverage::{ReadOptions, merge, read_outcomes, read_spectrum};
+use testsift_process::Cancel;
+use testsift_project::java::listing::files_under;
 use testsift_project::java::{Jdk, Maven, join_classpath};
 
 use crate::program::{Printed, copy_of, testsift};
+use crate::untouched::Untouched;
 
 const HARD_CASES: &str = "testdata/java-hard-cases";
 const SUBJECT: &str = "src/main/java/hard/Subject.java";
@@ -71,18 +74,6 @@ fn assert_rows(spectrum: &Spectrum, expected: &[ExpectedRow<'_>]) {
     }
 }
 
-/// All but what the build and testsift may write.
-fn own_files(project: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let is_own = |entry: &walkdir::DirEntry| {
-        !matches!(entry.file_name().to_str(), Some(".testsift" | "target"))
-    };
-    let walk = walkdir::WalkDir::new(project).into_iter();
-    let paths = walk.filter_entry(is_own).map(|e| e.unwrap().into_path());
-    paths
-        .filter_map(|path| Some((path.clone(), fs::read(path).ok()?)))
-        .collect()
-}
-
 /// The hard cases, compiled without a build tool.
 fn on_a_class_path() -> (TempDir, ClasspathTests) {
     let (project, jdk) = (copy_of(HARD_CASES), Jdk::find(None).unwrap());
@@ -93,7 +84,7 @@ fn on_a_class_path() -> (TempDir, ClasspathTests) {
         "junit:junit:4.13.2",
     ];
     tests.classpath = Maven::new(root).fetch_with_dependencies(&junit).unwrap();
-    let files = own_files(&root.join("src")).into_keys().collect::<Vec<_>>();
+    let files = files_under(&root.join("src"), "java");
     let classes = root.join("classes");
     jdk.compile(&files, &tests.classpath, &classes).unwrap();
     tests.classpath.push(classes.clone());
@@ -115,9 +106,11 @@ fn a_fault_is_found_across_maven_modules_and_the_project_is_left_as_it_was() {
     let (copy, outer) = (copy_of("examples/java-maven"), TempDir::new().unwrap());
     let project = outer.path().join("my café");
     fs::rename(copy.path(), &project).unwrap();
-    let before = own_files(&project);
+    let untouched = Untouched::of(&project);
 
-    let (top, report) = top_suspect(&project, &[]);
+    let starts = outer.path().join("starts");
+    let counting = format!("echo >>'{}'; exec \"$@\"", starts.display());
+    let (top, report) = top_suspect(&project, &["sh", "-c", &counting, "sh", "mvn"]);
     assert_eq!(top["name"], "pricing/src/main/java/shop/Discount.java:14");
     assert_eq!(top["function"], "Discount.price");
     // Without the POM's argLine, all three tests of the cart would fail.
@@ -125,7 +118,38 @@ fn a_fault_is_found_across_maven_modules_and_the_project_is_left_as_it_was() {
         (&report["tests"], &report["failing"]),
         (&7.into(), &1.into())
     );
-    assert_eq!(own_files(&project), before);
+    // The failure was confirmed without Maven.
+    assert_eq!(fs::read_to_string(starts).unwrap(), "\n");
+    untouched.check();
+}
+
+#[test]
+#[ignore = "needs Maven"]
+fn parts_that_fail_are_named_and_stop_no_others() {
+    let project = copy_of("testdata/java-broken-parts");
+    let untouched = Untouched::of(&project);
+    let mut options = Options::new(project.path());
+    options.confirm = false;
+    let Collection {
+        spectrum, warnings, ..
+    } = testsift_collect::collect(&options, &Silent).unwrap();
+    let expected = [
+        ("AgeTest#old", (Failed, vec![3, 4])),
+        ("AgeTest#older", (Skipped, vec![])),
+        ("AgeTest#young[0]", (Passed, vec![3, 6])),
+        ("AgeTest#young[1]", (Passed, vec![3, 6])),
+        ("broken (build)", (Failed, vec![])),
+        ("unlicensed (apache-rat:check)", (Failed, vec![])),
+    ];
+    assert_eq!(rows(&spectrum), expected.into());
+    let place = Frame::new("broken/src/main/java/Broken.java", 2);
+    assert_eq!(test(&spectrum, "broken (build)").frames, [place]);
+    let unbuilt = warnings.iter().filter_map(|warning| match warning {
+        Warning::PartNotBuilt { part, .. } => Some(part),
+        _ => None,
+    });
+    assert_eq!(Vec::from_iter(unbuilt), ["broken", "dependent"]);
+    untouched.check();
 }
 
 #[test]
@@ -141,8 +165,12 @@ fn maven_runs_the_same_tests_as_without_us_and_exceptions_lose_no_line() {
         "{}",
         String::from_utf8_lossy(&plain.stdout)
     );
-    let (spectrum, warnings) = collect(project.path(), &[]);
-    assert!(!warnings.contains("warning"), "{warnings}");
+    let untouched = Untouched::of(&project);
+    let runner = Runner::prepare(&Options::new(project.path()), &Silent).unwrap();
+    let Collection {
+        spectrum, warnings, ..
+    } = runner.collect(&Silent).unwrap();
+    assert_eq!(warnings, []);
 
     let report = read_outcomes(&reports).unwrap();
     for outcome in [Passed, Failed, Skipped] {
@@ -178,6 +206,22 @@ fn maven_runs_the_same_tests_as_without_us_and_exceptions_lose_no_line() {
         thrower.frames,
         [Frame::new(SUBJECT, 8), Frame::new(file.unwrap(), 23)]
     );
+
+    // Maven's own parallel run, and a JVM started without Maven, agree on every test.
+    let outcomes = |spectrum: &Spectrum| {
+        BTreeMap::from_iter(
+            spectrum
+                .tests()
+                .iter()
+                .map(|test| (test.name.clone(), test.outcome)),
+        )
+    };
+    let all = Vec::from_iter(outcomes(&spectrum).into_keys());
+    for request in [Request::all(Mode::Plain), Request::only(Mode::Plain, &all)] {
+        let plain = runner.run(&request, &Silent).unwrap();
+        assert_eq!(outcomes(&plain.spectrum), outcomes(&spectrum));
+    }
+    untouched.check();
 }
 
 #[test]
@@ -206,7 +250,9 @@ fn maven_goes_on_after_a_test_ends_its_jvm_and_reports_what_does_not_compile() {
 fn a_fault_is_found_with_gradle() {
     let gradle = std::env::var("TESTSIFT_GRADLE").expect("TESTSIFT_GRADLE is not set");
     let project = copy_of("examples/java-gradle");
+    let untouched = Untouched::of(&project);
     let (top, report) = top_suspect(project.path(), &[&gradle]);
+    untouched.check();
     assert_eq!(top["name"], "src/main/java/text/Initials.java:20");
     assert_eq!(
         (&report["tests"], &report["failing"]),
@@ -219,7 +265,10 @@ fn a_fault_is_found_with_gradle() {
 #[ignore = "needs Maven"]
 fn tests_run_on_a_plain_class_path() {
     let (project, tests) = on_a_class_path();
-    let options = Options::new(project.path());
+    let mut options = Options::new(project.path());
+    options.confirm = false;
+    shared_code_counts_for_the_tests_that_use_it(&tests, &options);
+    a_stopped_test_tears_down(&tests, options.clone());
     shards_and_jobs_give_the_spectrum_of_one_run(&tests, options.clone());
     tests_follow_the_given_order(&tests, options.clone());
     a_run_can_stop_at_its_first_failure(&tests, options.clone());
@@ -230,6 +279,43 @@ fn tests_run_on_a_plain_class_path() {
 }
 
 const ALL_VERSIONS: [&str; 4] = ["ThreeTest", "FourTest", "FourCasesTest", "FiveTest"];
+
+fn shared_code_counts_for_the_tests_that_use_it(tests: &ClasspathTests, options: &Options) {
+    // Lines of Shared.java: 5 and 10 fill a table, 17 words a failure, and 30 exits.
+    let expected: &[ExpectedRow<'_>] = &[
+        ("Sharing#initialises", Passed, &[5, 10, 22]),
+        ("Sharing#isRefused", Failed, &[14, 26]),
+        ("Sharing#readsLater", Passed, &[5, 10, 22]),
+        ("Sharing#startsAJvm", Passed, &[30]),
+        ("Sharing#startsAScript", Passed, &[30]),
+    ];
+    assert_rows(&run(tests, &["Sharing"], options).spectrum, expected);
+}
+
+fn a_stopped_test_tears_down(tests: &ClasspathTests, mut options: Options) {
+    let root = options.root.clone();
+    let take_marks = || {
+        for mark in ["asleep", "finally", "after-each", "after-all", "hook"] {
+            fs::remove_file(root.join(mark)).expect(mark);
+        }
+    };
+    let cancel = Cancel::new();
+    let stopped = std::thread::scope(|scope| {
+        let running = scope.spawn(|| cancel.scope(|| run(tests, &["FiveHangs"], &options)));
+        while !root.join("asleep").exists() && !running.is_finished() {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        cancel.stop();
+        running.join().unwrap()
+    });
+    assert!(stopped.is_partial);
+    take_marks();
+
+    options.time_limit = Some(Duration::from_secs(5));
+    let spectrum = run(tests, &["FiveHangs"], &options).spectrum;
+    assert_rows(&spectrum, &[("FiveHangs#sleeps", Failed, &[4, 17, 19, 20])]);
+    take_marks();
+}
 
 fn shards_and_jobs_give_the_spectrum_of_one_run(tests: &ClasspathTests, mut options: Options) {
     let whole = run(tests, &ALL_VERSIONS, &options).spectrum;
@@ -284,7 +370,7 @@ fn a_run_can_stop_at_its_first_failure(tests: &ClasspathTests, mut options: Opti
 }
 
 fn reruns_set_flaky_tests_aside(tests: &ClasspathTests, mut options: Options) {
-    options.reruns = 1;
+    (options.reruns, options.confirm) = (1, true);
     let collection = run(tests, &["Flaky"], &options);
     assert_eq!(collection.flaky, ["hard.Flaky#failsOnce"]);
     assert!(test(&collection.spectrum, "hard.Flaky#alwaysFails").failed());
@@ -311,7 +397,10 @@ fn hangs_keep_their_lines(tests: &ClasspathTests, mut options: Options) {
     assert_rows(&collection.spectrum, expected);
     let hanging = test(&collection.spectrum, "hard.FourCrashes#hangs");
     assert_eq!(hanging.frames[0].file, SUBJECT);
-    assert!(format!("{:?}", collection.warnings).contains("raise --timeout"));
+    assert!(matches!(
+        collection.warnings[..],
+        [Warning::TimedOut { .. }]
+    ));
 }
 
 fn a_java_command_is_taken_as_typed(tests: &ClasspathTests, project: &Path) {
@@ -336,7 +425,9 @@ fn a_defects4j_checkout_runs_without_defects4j() {
     let properties = "d4j.dir.src.classes=src/main/java\r\nd4j.dir.src.tests=src/test/java\r\n";
     fs::write(root.join("defects4j.build.properties"), properties).unwrap();
 
+    let untouched = Untouched::of(root);
     let (spectrum, warnings) = collect(root, &[]);
+    untouched.check();
     assert!(warnings.contains("`defects4j` is not on the PATH"));
     assert_eq!(spectrum.test_count(), 3);
     assert!(spectrum.files().any(|file| file == discount));

@@ -52,7 +52,26 @@ pub enum Warning {
     // JavaScript
 
     // JVM
-
+    #[error("some tests did not run, because others keep ending the JVM")]
+    JvmKeepsEnding,
+    #[error("the remaining tests of {class} did not run: one ends the JVM")]
+    ClassCutShort { class: String },
+    #[error("each class runs in one piece, so the order was followed as far as that allows")]
+    OrderedByClass,
+    #[error("some classes were compiled without line numbers and are left out: compile with -g")]
+    NoLineNumbers,
+    #[error("some tests ran side by side in one JVM, so their lines are mixed")]
+    SharedJvm,
+    #[error(
+        "this version of JUnit or TestNG is not fully understood, so tests may be missing: {cause}"
+    )]
+    UnknownJvmFramework { cause: String },
+    #[error("JaCoCo cannot measure {cause}")]
+    ClassNotMeasured { cause: String },
+    #[error(
+        "`defects4j` is not on the PATH, so the checkout was built without it and its tests may differ"
+    )]
+    WithoutDefects4j,
     // pytest
 
     // Any other command

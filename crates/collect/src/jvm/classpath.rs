@@ -3,12 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use testsift_core::Progress;
+use testsift_process::{Command, Finished};
 use testsift_project::java::listing::files_under;
 use testsift_project::java::{JavaModule, JavaProject, Jdk, Maven, join_classpath};
 
 use super::agent::{Agent, LIBRARIES};
 use super::sources;
-use crate::framework::Framework;
+use super::suite::Suite;
+use super::tool::{Start, Tool};
+use super::workspace::Workspace;
+use crate::framework::{Framework, Prepared};
 use crate::session::Session;
 use crate::{Collection, Error, Options};
 
@@ -93,6 +97,31 @@ impl ClasspathTests {
             .collect(progress)
     }
 
+    pub(super) fn prepare_in(
+        &self,
+        workspace: Workspace,
+        session: &Session<'_>,
+    ) -> Result<Box<dyn Prepared>, Error> {
+        let root = &workspace.root;
+        let absolute = |paths: &[PathBuf]| Vec::from_iter(paths.iter().map(|path| root.join(path)));
+        let maven = Maven::new(root);
+        let agent = Agent::new(session, &self.jdk, maven.fetch(&LIBRARIES)?)?;
+        let mut tests = Self {
+            folder: root.join(&self.folder),
+            classpath: absolute(&self.classpath),
+            ..self.clone()
+        };
+        Self::complete_classpath(&mut tests.classpath, &maven)?;
+        let mut module = JavaModule::default();
+        module.folder.clone_from(&tests.folder);
+        module.sources = absolute(&self.sources);
+        module.test_sources = absolute(&self.test_sources);
+        module.classes = absolute(&self.classes);
+        module.test_classes = absolute(&self.test_folders);
+        module.write(&agent.modules, &self.test_classes)?;
+        Ok(Suite::prepared(tests, workspace, agent))
+    }
+
     /// Build tools add the JUnit Platform's launcher, and Jupiter's engine, by themselves.
     fn complete_classpath(classpath: &mut Vec<PathBuf>, maven: &Maven) -> Result<(), Error> {
         for (present, group, needed) in [
@@ -133,32 +162,21 @@ impl Framework for ClasspathTests {
         false
     }
 
-    fn prepare(&self, _: &Session<'_>) -> Result<Box<dyn crate::framework::Prepared + '_>, Error> {
-        Ok(Box::new(crate::framework::Unsplit(self)))
+    fn prepare(&self, session: &Session<'_>) -> Result<Box<dyn Prepared + '_>, Error> {
+        self.prepare_in(Workspace::in_place(session), session)
+    }
+}
+
+impl Tool for ClasspathTests {
+    fn name(&self) -> &'static str {
+        "JUnit"
     }
 
-    fn run(&self, session: &Session<'_>) -> Result<(), Error> {
-        let absolute = |paths: &[PathBuf]| {
-            paths
-                .iter()
-                .map(|path| session.root().join(path))
-                .collect::<Vec<_>>()
-        };
-        let maven = Maven::new(session.root());
-        let agent = Agent::new(session, &self.jdk, maven.fetch(&LIBRARIES)?)?;
-        let mut module = JavaModule::default();
-        module.folder = session.root().join(&self.folder);
-        module.sources = absolute(&self.sources);
-        module.test_sources = absolute(&self.test_sources);
-        module.classes = absolute(&self.classes);
-        module.test_classes = absolute(&self.test_folders);
-        module.test_classpath = absolute(&self.classpath);
-        Self::complete_classpath(&mut module.test_classpath, &maven)?;
-        module.write(&agent.modules, &self.test_classes)?;
-        let java = self
-            .jdk
-            .command("java")
-            .current_dir(&module.folder)
+    fn commands(&self, start: &Start<'_>) -> Result<Vec<Command>, Error> {
+        let session = start.session;
+        let java = (session.command(self.jdk.home().join("bin").join("java")))
+            .current_dir(&self.folder)
+            .env("JAVA_HOME", self.jdk.home())
             .envs(
                 self.environment
                     .iter()
@@ -167,27 +185,26 @@ impl Framework for ClasspathTests {
             )
             .arg("-ea")
             .args(&self.jvm_arguments)
-            .args(agent.jvm_arguments())
+            .args(start.agent.jvm_arguments())
             .arg("-cp")
-            .arg(join_classpath(&module.test_classpath))
+            .arg(join_classpath(&self.classpath))
             .arg("testsift.boot.Runner");
         let jobs = session
             .requested_jobs()
             .unwrap_or(1)
             .min(self.test_classes.len());
-        let mut commands = Vec::new();
-        for job in 0..jobs {
+        let command = |job: usize| {
             let share = self.test_classes.iter().skip(job).step_by(jobs);
             let names: String = share.map(|name| format!("{name}\n")).collect();
-            commands.push(
-                java.clone()
-                    .arg(session.write(&format!("classes-{job}.txt"), names)?),
-            );
-        }
-        match agent.run(&commands)?.failure {
-            Some(run) => Err(Error::runner_failed("JUnit", &run)),
-            None => Ok(()),
-        }
+            Ok(java
+                .clone()
+                .arg(session.write(&format!("classes-{job}.txt"), names)?))
+        };
+        (0..jobs).map(command).collect()
+    }
+
+    fn error(&self, finished: &Finished) -> Error {
+        Error::runner_failed(Tool::name(self), finished)
     }
 }
 

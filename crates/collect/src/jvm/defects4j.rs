@@ -2,10 +2,13 @@ use std::path::Path;
 
 use testsift_project::java::{Defects4j, JavaProject};
 
-use super::{ClasspathTests, agent, sources};
-use crate::Error;
-use crate::framework::{Framework, program_name};
+use super::agent::find_jdk;
+use super::classpath::ClasspathTests;
+use super::sources;
+use super::workspace::Workspace;
+use crate::framework::{Framework, Prepared, program_name};
 use crate::session::Session;
+use crate::{Error, Warning};
 
 const BUILD_PROPERTIES: &str = "defects4j.build.properties";
 
@@ -31,11 +34,7 @@ impl Framework for Defects4jTests {
         sources::is_test_code(path)
     }
 
-    fn prepare(&self, _: &Session<'_>) -> Result<Box<dyn crate::framework::Prepared + '_>, Error> {
-        Ok(Box::new(crate::framework::Unsplit(self)))
-    }
-
-    fn run(&self, session: &Session<'_>) -> Result<(), Error> {
+    fn prepare(&self, session: &Session<'_>) -> Result<Box<dyn Prepared + '_>, Error> {
         let words: Vec<_> = session
             .options()
             .command
@@ -52,18 +51,19 @@ impl Framework for Defects4jTests {
             }
         };
         let root = session.root();
-        let checkout = Defects4j::read(root)?;
+        let workspace = Workspace::copy_of(root, session)?;
+        let checkout = Defects4j::read(&workspace.root)?;
         let checkout = checkout
             .ok_or_else(|| Error::Usage(format!("{} has no {BUILD_PROPERTIES}", root.display())))?;
-        let jdk = agent::jdk_of(session)?;
+        let jdk = find_jdk(session.variable("JAVA_HOME"))?;
         session.progress().begin("Building", None);
-        let mut tests = ClasspathTests::of(&JavaProject::build(root, &jdk)?, &jdk);
+        let mut tests = ClasspathTests::of(&JavaProject::build(&workspace.root, &jdk)?, &jdk);
         if Defects4j::is_installed() || !words.is_empty() {
             let names = checkout.export(listing, &jdk)?;
             tests.test_classes = names.split_whitespace().map(str::to_owned).collect();
         } else {
-            session.warn("`defects4j` is not on the PATH, so the checkout was built without it and its tests may differ");
+            session.warn(Warning::WithoutDefects4j);
         }
-        tests.run(session)
+        tests.prepare_in(workspace, session)
     }
 }

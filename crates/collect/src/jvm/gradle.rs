@@ -1,18 +1,23 @@
 //! Gradle's tests. An init script adds the agent to every test task.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use testsift_process::Command;
 use testsift_project::java::Maven;
 use testsift_project::java::listing::listed_jars;
 
-use super::agent::{self, Agent, LIBRARIES};
+use super::agent::{Agent, LIBRARIES, find_jdk};
+use super::invocation::Invocation;
 use super::sources;
+use super::suite::Suite;
+use super::tool::{Start, Tool};
+use super::workspace::{Workspace, reach, text_of};
 use crate::Error;
-use crate::framework::{Framework, program_name};
+use crate::framework::{Framework, Prepared};
 use crate::session::Session;
 
+const PROGRAMS: [&str; 2] = ["gradle", "gradlew"];
+const SETTINGS: [&str; 2] = ["settings.gradle", "settings.gradle.kts"];
 const TESTS_SCRIPT: &str = include_str!("../../java/gradle/tests.gradle");
 const JARS_SCRIPT: &str = include_str!("../../java/gradle/jars.gradle");
 
@@ -34,56 +39,80 @@ impl Framework for GradleTests {
     }
 
     fn owns_command(&self, words: &[String]) -> bool {
-        words
-            .first()
-            .is_some_and(|word| matches!(program_name(word), "gradle" | "gradlew"))
+        Invocation::parse(words, &PROGRAMS).program.is_some()
     }
 
     fn is_test_code(&self, path: &str) -> bool {
         sources::is_test_code(path)
     }
 
-    fn prepare(&self, _: &Session<'_>) -> Result<Box<dyn crate::framework::Prepared + '_>, Error> {
-        Ok(Box::new(crate::framework::Unsplit(self)))
-    }
-
-    fn run(&self, session: &Session<'_>) -> Result<(), Error> {
-        let words = &session.options().command;
-        let (program, arguments) = words.split_at(usize::from(self.owns_command(words)));
-        let program = program
-            .first()
-            .map_or_else(|| default_program(session.root()), OsString::from);
-        // A daemon would outlive us, and a cached configuration would pass our script by.
-        let gradle = session.command(program).args([
-            "--no-daemon",
-            "--console=plain",
-            "-Dorg.gradle.configuration-cache=false",
-        ]);
-        let jdk = agent::jdk_of(session)?;
+    fn prepare(&self, session: &Session<'_>) -> Result<Box<dyn Prepared + '_>, Error> {
+        let invocation = Invocation::parse(&session.options().command, &PROGRAMS);
+        let jdk = find_jdk(invocation.variable("JAVA_HOME", session))?;
+        // In a subproject, Gradle also builds those that it needs.
+        let has_settings = |folder: &&Path| SETTINGS.iter().any(|file| folder.join(file).is_file());
+        let build_root = session
+            .root()
+            .ancestors()
+            .find(has_settings)
+            .unwrap_or(session.root());
+        let settings = text_of(build_root, &SETTINGS);
+        let parts = settings
+            .lines()
+            .filter(|line| line.contains("include") || line.contains("projectDir"));
+        let workspace = Workspace::copy_of(reach(build_root, parts), session)?;
+        let name = if cfg!(windows) {
+            "gradlew.bat"
+        } else {
+            "gradlew"
+        };
+        let wrapper = which::which(build_root.join(name)).ok();
+        let build = GradleBuild {
+            program: wrapper.map_or("gradle".to_owned(), |path| {
+                path.to_string_lossy().into_owned()
+            }),
+            invocation,
+        };
         session.progress().begin("Preparing JaCoCo", None);
-        let agent = Agent::new(session, &jdk, libraries(session, gradle.clone())?)?;
-        let command = gradle
-            .env("TESTSIFT_MODULES", &agent.modules)
-            .env("TESTSIFT_JVM_ARGUMENTS", agent.jvm_arguments().join("\n"))
-            .env(
-                "TESTSIFT_FORKS",
-                session.requested_jobs().unwrap_or(0).to_string(),
-            )
-            .arg("--init-script")
-            .arg(session.write("tests.gradle", TESTS_SCRIPT)?)
-            .args((!names_a_task(arguments)).then_some("test"))
-            .args(arguments);
-        agent.run_build("Gradle", command)
+        let libraries = libraries(session, &workspace, build.command(&workspace, session))?;
+        let agent = Agent::new(session, &jdk, libraries)?;
+        Ok(Suite::prepared(build, workspace, agent))
     }
 }
 
-fn default_program(root: &Path) -> OsString {
-    let wrapper = root.join(if cfg!(windows) {
-        "gradlew.bat"
-    } else {
-        "gradlew"
-    });
-    which::which(wrapper).map_or_else(|_| "gradle".into(), OsString::from)
+struct GradleBuild {
+    invocation: Invocation,
+    program: String,
+}
+
+impl GradleBuild {
+    /// A daemon would outlive us, and a cached configuration would pass our script by.
+    fn command(&self, workspace: &Workspace, session: &Session<'_>) -> Command {
+        self.invocation
+            .start(&self.program, workspace, session)
+            .args([
+                "--no-daemon",
+                "--console=plain",
+                "-Dorg.gradle.configuration-cache=false",
+            ])
+    }
+}
+
+impl Tool for GradleBuild {
+    fn name(&self) -> &'static str {
+        "Gradle"
+    }
+
+    fn commands(&self, start: &Start<'_>) -> Result<Vec<Command>, Error> {
+        let mut arguments = self.invocation.arguments_in(start.workspace);
+        arguments.retain(|word| word != "--continue");
+        let command = (self.command(start.workspace, start.session))
+            .args(["--continue", "--init-script"])
+            .arg(start.session.write("tests.gradle", TESTS_SCRIPT)?)
+            .args((!names_a_task(&arguments)).then_some("test"))
+            .args(arguments);
+        Ok(vec![start.instruct(command)])
+    }
 }
 
 fn names_a_task(arguments: &[String]) -> bool {
@@ -105,7 +134,11 @@ fn names_a_task(arguments: &[String]) -> bool {
 }
 
 /// From the project's own repositories; from Maven's if they lack our jars.
-fn libraries(session: &Session<'_>, gradle: Command) -> Result<Vec<PathBuf>, Error> {
+fn libraries(
+    session: &Session<'_>,
+    workspace: &Workspace,
+    gradle: Command,
+) -> Result<Vec<PathBuf>, Error> {
     let list = session.folder().join(format!(
         "jars-{}.txt",
         crc32fast::hash(LIBRARIES.concat().as_bytes())
@@ -122,7 +155,7 @@ fn libraries(session: &Session<'_>, gradle: Command) -> Result<Vec<PathBuf>, Err
         .args(["--quiet", "help", "--init-script"])
         .arg(session.write("jars.gradle", JARS_SCRIPT)?);
     let finished = command.merge_output().run()?;
-    let jars = listed_jars(&list).or_else(|_| Maven::new(session.root()).fetch(&LIBRARIES));
+    let jars = listed_jars(&list).or_else(|_| Maven::new(&workspace.root).fetch(&LIBRARIES));
     jars.map_err(|_| Error::build_failed("Asked to fetch JaCoCo, Gradle", &finished))
 }
 

@@ -1,14 +1,14 @@
 //! The file of events that the agent in one JVM writes; `Journal.java` is its other half.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
+use std::io;
 use std::time::Duration;
 
 use testsift_core::Outcome;
+use testsift_files::Journal;
 
 use super::exec::{self, Fields, Hits};
+use crate::Warning;
 
 pub(super) type Text<'a> = Cow<'a, str>;
 
@@ -27,14 +27,25 @@ pub(super) enum Entry<'a> {
     Result(Verdict<'a>),
     /// What ran outside all groups.
     Stray(Vec<Hits<'a>>),
-    Warning(Text<'a>),
+    Warning(Warning),
     Closed {
         cut_short: bool,
     },
-    /// The results that follow are of tests that ran past the time limit.
-    TimedOut,
-    /// TestNG has started, whose tests are not recorded.
-    TestNg,
+    /// What a JVM ran that this one has started.
+    ChildRan(Vec<Hits<'a>>),
+    /// A class, and what ran before its static initialiser.
+    InitializerStarted(Text<'a>, Vec<Hits<'a>>),
+    InitializerEnded(Text<'a>, Vec<Hits<'a>>),
+}
+
+impl Entry<'_> {
+    /// Whether it shows that the runner gets on, as a busy child or a loop that loads classes does not.
+    pub(super) fn is_progress(&self) -> bool {
+        matches!(
+            self,
+            Self::GroupStarted(_) | Self::GroupEnded(_) | Self::TestStarted(_) | Self::Result(_)
+        )
+    }
 }
 
 pub(super) struct Class<'a> {
@@ -48,15 +59,34 @@ pub(super) struct Method<'a> {
     pub(super) name: Text<'a>,
     /// Each probe with its line.
     pub(super) probes: Vec<(u32, u32)>,
+    /// Probes whose lines read a static field, each with that field's class.
+    pub(super) reads: Vec<(u32, Text<'a>)>,
 }
 
 pub(super) struct Verdict<'a> {
     pub(super) name: Text<'a>,
     pub(super) outcome: Outcome,
+    /// Whether we stopped it.
+    pub(super) was_stopped: bool,
     pub(super) duration: Option<Duration>,
     pub(super) hits: Vec<Hits<'a>>,
     pub(super) failure: Text<'a>,
     pub(super) frames: Vec<StackFrame<'a>>,
+}
+
+impl Verdict<'_> {
+    /// One that the agent did not give.
+    pub(super) fn bare(name: String, outcome: Outcome) -> Self {
+        Self {
+            name: name.into(),
+            outcome,
+            was_stopped: false,
+            duration: None,
+            hits: Vec::new(),
+            failure: Text::default(),
+            frames: Vec::new(),
+        }
+    }
 }
 
 pub(super) struct StackFrame<'a> {
@@ -65,32 +95,16 @@ pub(super) struct StackFrame<'a> {
     pub(super) line: u32,
 }
 
-/// A journal that may still be growing.
-pub(super) struct Journal {
-    file: File,
-    unread: Vec<u8>,
-}
-
-impl Journal {
-    pub(super) fn open(path: &Path) -> io::Result<Self> {
-        Ok(Self {
-            file: File::open(path)?,
-            unread: Vec::new(),
-        })
-    }
-
-    /// Hands over the entries that have been completed since the last call.
-    pub(super) fn read(&mut self, mut each: impl FnMut(Entry<'_>)) -> io::Result<()> {
-        self.file.read_to_end(&mut self.unread)?;
-        let mut fields = Fields(&self.unread);
-        let mut left = self.unread.len();
+/// Hands over the entries that have been completed since the last call.
+pub(super) fn read(journal: &mut Journal, mut each: impl FnMut(Entry<'_>)) -> io::Result<()> {
+    journal.consume(|unread| {
+        let (mut fields, mut consumed) = (Fields(unread), 0);
         while let Some(content) = bytes(&mut fields) {
             each(entry(&mut Fields(content)).ok_or(io::ErrorKind::InvalidData)?);
-            left = fields.0.len();
+            consumed = unread.len() - fields.0.len();
         }
-        self.unread.drain(..self.unread.len() - left);
-        Ok(())
-    }
+        Ok(consumed)
+    })
 }
 
 fn entry<'a>(fields: &mut Fields<'a>) -> Option<Entry<'a>> {
@@ -111,30 +125,45 @@ fn entry<'a>(fields: &mut Fields<'a>) -> Option<Entry<'a>> {
         5 => Entry::TestStarted(text(fields)?),
         6 => Entry::Result(verdict(fields)?),
         7 => Entry::Stray(hits(fields)?),
-        8 => Entry::Warning(text(fields)?),
+        8 => Entry::Warning(warning(fields)?),
         9 => Entry::Closed {
             cut_short: number(fields)? != 0,
         },
-        10 => Entry::TimedOut,
-        11 => Entry::TestNg,
+        10 => Entry::ChildRan(hits(fields)?),
+        11 => Entry::InitializerStarted(text(fields)?, hits(fields)?),
+        12 => Entry::InitializerEnded(text(fields)?, hits(fields)?),
         _ => return None,
     })
 }
 
+fn warning(fields: &mut Fields<'_>) -> Option<Warning> {
+    Some(match (number(fields)?, text(fields)?.into_owned()) {
+        (0, _) => Warning::SharedJvm,
+        (1, cause) => Warning::UnknownJvmFramework { cause },
+        (_, cause) => Warning::ClassNotMeasured { cause },
+    })
+}
+
 fn method<'a>(fields: &mut Fields<'a>) -> Option<Method<'a>> {
-    let name = text(fields)?;
-    let probes = (0..number(fields)?).map(|_| Some((number(fields)?, number(fields)?)));
     Some(Method {
-        name,
-        probes: probes.collect::<Option<_>>()?,
+        name: text(fields)?,
+        probes: counted(fields, |fields| Some((number(fields)?, number(fields)?)))?,
+        reads: counted(fields, |fields| Some((number(fields)?, text(fields)?)))?,
     })
 }
 
 fn verdict<'a>(fields: &mut Fields<'a>) -> Option<Verdict<'a>> {
-    let outcomes = [Outcome::Passed, Outcome::Failed, Outcome::Skipped];
+    let outcomes = [
+        Outcome::Passed,
+        Outcome::Failed,
+        Outcome::Skipped,
+        Outcome::Failed,
+    ];
+    let (name, outcome) = (text(fields)?, number(fields)? as usize);
     Some(Verdict {
-        name: text(fields)?,
-        outcome: *outcomes.get(number(fields)? as usize)?,
+        name,
+        outcome: *outcomes.get(outcome)?,
+        was_stopped: outcome == 3,
         duration: Some(Duration::from_nanos(u64::from_be_bytes(fields.array()?))),
         hits: hits(fields)?,
         failure: text(fields)?,
@@ -146,6 +175,13 @@ fn verdict<'a>(fields: &mut Fields<'a>) -> Option<Verdict<'a>> {
             })
         })?,
     })
+}
+
+fn counted<'a, T>(
+    fields: &mut Fields<'a>,
+    item: impl Fn(&mut Fields<'a>) -> Option<T>,
+) -> Option<Vec<T>> {
+    (0..number(fields)?).map(|_| item(fields)).collect()
 }
 
 fn until_the_end<'a, T>(
@@ -181,16 +217,16 @@ mod tests {
     #[test]
     fn an_entry_is_handed_over_once_and_only_when_it_is_whole() {
         let mut file = tempfile::NamedTempFile::new().unwrap();
-        let mut journal = Journal::open(file.path()).unwrap();
-        let warning = [0, 0, 0, 10, 0, 0, 0, 8, 0, 0, 0, 2, b'h', b'm'];
+        let mut journal = Journal::new(file.path());
+        let group = [0, 0, 0, 10, 0, 0, 0, 2, 0, 0, 0, 2, b'h', b'm'];
         let mut heard = Vec::new();
-        for (written, byte) in warning.repeat(2).into_iter().enumerate() {
+        for (written, byte) in group.repeat(2).into_iter().enumerate() {
             file.write_all(&[byte]).unwrap();
             let note = |entry: Entry<'_>| {
-                assert!(matches!(entry, Entry::Warning(text) if text == "hm"));
+                assert!(matches!(entry, Entry::GroupStarted(text) if text == "hm"));
                 heard.push(written + 1);
             };
-            journal.read(note).unwrap();
+            read(&mut journal, note).unwrap();
         }
         assert_eq!(heard, [14, 28]);
     }

@@ -2,17 +2,25 @@
 //! project's own tests, [`collect`](crate::collect) is enough.
 
 mod agent;
+mod breakage;
 mod classpath;
 mod defects4j;
 mod error;
 mod exec;
 mod gradle;
+mod invocation;
 mod java_command;
 mod journal;
+mod launch;
+mod lines;
 mod results;
+mod run;
 mod sources;
+mod suite;
 mod surefire;
+mod tool;
 mod watch;
+mod workspace;
 
 pub use classpath::ClasspathTests;
 

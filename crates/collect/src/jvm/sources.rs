@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use testsift_project::java::JavaModule;
 use testsift_project::java::listing::visible_files;
 
+use super::workspace::Workspace;
 use crate::scope::in_test_folder;
 
 /// Plugins for these languages do not always tell the build about their folders.
@@ -36,13 +37,13 @@ pub(super) struct SourceFiles {
 
 impl SourceFiles {
     /// Generated sources are left out: a fault is not fixed there.
-    pub(super) fn add(&mut self, module: &JavaModule) {
+    pub(super) fn add(&mut self, module: &JavaModule, workspace: &Workspace) {
         let known = module.sources.iter().chain(&module.test_sources);
         let beside = known.clone().filter(|root| root.ends_with("java"));
         let beside = beside.flat_map(|root| OTHER_LANGUAGES.map(|name| root.with_file_name(name)));
         for root in known.cloned().chain(beside) {
             if !is_generated(&root, module) && self.roots.insert(root.clone()) {
-                for path in visible_files(&root) {
+                for path in visible_files(&workspace.original(&root)) {
                     let name = path.file_name().unwrap_or_default().to_owned();
                     self.by_name.entry(name).or_default().push(path);
                 }

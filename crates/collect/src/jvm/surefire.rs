@@ -1,19 +1,27 @@
 //! Maven's tests. Surefire runs them as always; our extension adds the agent to its JVMs.
 
+use std::ffi::OsString;
 use std::path::Path;
 
+use testsift_process::Command;
 use testsift_project::java::{Maven, Toolkit};
 use testsift_project::java_toolkit;
 
-use super::agent::{self, Agent, LIBRARIES};
+use super::agent::{Agent, LIBRARIES, find_jdk};
+use super::invocation::Invocation;
 use super::sources;
+use super::suite::Suite;
+use super::tool::{Start, Tool};
+use super::workspace::{Workspace, reach, text_of};
 use crate::Error;
-use crate::framework::{Framework, program_name};
+use crate::framework::{Framework, Prepared};
 use crate::session::Session;
 
+const PROGRAMS: [&str; 2] = ["mvn", "mvnw"];
 const EXTENSION: Toolkit = java_toolkit!("maven":
     "META-INF/sisu/javax.inject.Named",
     "testsift/maven/BuildListener.java",
+    "testsift/maven/Failures.java",
     "testsift/maven/Goal.java",
     "testsift/maven/Surefire.java",
 );
@@ -30,43 +38,87 @@ impl Framework for MavenTests {
     }
 
     fn owns_command(&self, words: &[String]) -> bool {
-        words
-            .first()
-            .is_some_and(|word| matches!(program_name(word), "mvn" | "mvnw"))
+        Invocation::parse(words, &PROGRAMS).program.is_some()
     }
 
     fn is_test_code(&self, path: &str) -> bool {
         sources::is_test_code(path)
     }
 
-    fn prepare(&self, _: &Session<'_>) -> Result<Box<dyn crate::framework::Prepared + '_>, Error> {
-        Ok(Box::new(crate::framework::Unsplit(self)))
+    fn prepare(&self, session: &Session<'_>) -> Result<Box<dyn Prepared + '_>, Error> {
+        let invocation = Invocation::parse(&session.options().command, &PROGRAMS);
+        let jdk = find_jdk(invocation.variable("JAVA_HOME", session))?;
+        let pom = text_of(session.root(), &["pom.xml"]);
+        let modules = pom.lines().filter(|line| line.contains("<module>"));
+        let arguments = (invocation.arguments.windows(2))
+            .filter(|pair| matches!(&*pair[0], "-f" | "--file"))
+            .map(|pair| pair[1].as_str());
+        let workspace =
+            Workspace::copy_of(reach(session.root(), modules.chain(arguments)), session)?;
+        let program = invocation.program.as_ref().map(|word| workspace.word(word));
+        let maven = Maven::new(&workspace.root)
+            .with_jdk(&jdk)
+            .following_command(program.as_ref(), &invocation.arguments_in(&workspace));
+        session.progress().begin("Preparing JaCoCo", None);
+        let agent = Agent::new(session, &jdk, maven.fetch(&LIBRARIES)?)?;
+        let build = MavenBuild {
+            extensions: maven.extensions(&jdk, &[&EXTENSION])?,
+            program: maven.program().to_string_lossy().into_owned(),
+            invocation,
+        };
+        Ok(Suite::prepared(build, workspace, agent))
+    }
+}
+
+struct MavenBuild {
+    invocation: Invocation,
+    program: String,
+    extensions: OsString,
+}
+
+impl Tool for MavenBuild {
+    fn name(&self) -> &'static str {
+        "Maven"
     }
 
-    fn run(&self, session: &Session<'_>) -> Result<(), Error> {
-        let words = &session.options().command;
-        let (program, arguments) = words.split_at(usize::from(self.owns_command(words)));
-        let jdk = agent::jdk_of(session)?;
-        let maven = Maven::new(session.root()).following_command(program.first(), arguments);
-        session.progress().begin("Preparing JaCoCo", None);
-        let libraries = maven.fetch(&LIBRARIES)?;
-        let agent = Agent::new(session, &jdk, libraries)?;
-        let extensions = maven.extensions(&jdk, &[&EXTENSION])?;
-        let command = maven
-            .command()
-            .arg(format!("-Dmaven.ext.class.path={}", extensions.display()))
-            .env("TESTSIFT_MODULES", &agent.modules)
-            .envs(session.options().environment.iter().cloned())
-            .env("TESTSIFT_JVM_ARGUMENTS", agent.jvm_arguments().join("\n"))
-            .env(
-                "TESTSIFT_FORKS",
-                session.requested_jobs().unwrap_or(0).to_string(),
-            )
-            .arg("--quiet")
-            .args(arguments)
-            .args((!arguments.iter().any(|word| runs_tests(word))).then_some("test"));
-        agent.run_build("Maven", command)
+    fn commands(&self, start: &Start<'_>) -> Result<Vec<Command>, Error> {
+        let (
+            invocation,
+            Start {
+                workspace, session, ..
+            },
+        ) = (&self.invocation, start);
+        let extensions = format!("-Dmaven.ext.class.path={}", self.extensions.display());
+        let arguments = invocation.arguments_in(workspace);
+        let command = match arguments.split_first() {
+            // It starts Maven with words of its own.
+            Some((script, rest))
+                if invocation.program.is_none() && is_program(script, &workspace.root) =>
+            {
+                let options = invocation
+                    .variable("MAVEN_OPTS", session)
+                    .unwrap_or_default();
+                let command = invocation.start(script, workspace, session).args(rest);
+                command.env("MAVEN_OPTS", format!("{options} {extensions}"))
+            }
+            _ => (invocation.start(&self.program, workspace, session))
+                .args([
+                    "--batch-mode",
+                    "-Dstyle.color=never",
+                    "--quiet",
+                    &extensions,
+                ])
+                .args(&arguments)
+                .args((!arguments.iter().any(|word| runs_tests(word))).then_some("test")),
+        };
+        Ok(vec![start.instruct(command)])
     }
+}
+
+/// `test` and `install` are programs too, but here they are Maven's phases.
+fn is_program(word: &str, folder: &Path) -> bool {
+    let is_mavens = runs_tests(word) || ["clean", "validate", "compile"].contains(&word);
+    !is_mavens && which::which_in(word, std::env::var_os("PATH"), folder).is_ok()
 }
 
 fn runs_tests(goal: &str) -> bool {

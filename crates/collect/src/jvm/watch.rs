@@ -1,105 +1,133 @@
-//! Follows one start of a runner through the journals of its JVMs.
+//! Follows one start of a runner through the journals of its JVMs, and keeps the time limits.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry::Vacant;
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use rustc_hash::FxHashSet;
+use testsift_files::Journal;
 use testsift_process::{Child, Finished};
 use testsift_project::java::JavaModule;
 use testsift_project::java::listing::files_in;
 
-use super::journal::{Entry, Journal};
-use super::results::{Context, JvmResults, Key};
-use super::sources::SourceFiles;
+use super::journal;
+use super::launch::Launch;
+use super::results::{Context, JvmResults};
 use crate::Error;
 use crate::session::Session;
 
 const POLL: Duration = Duration::from_millis(20);
-/// How long past the time limit we leave the agent to end a hanging test by itself.
+/// How long the agent may take to stop a test at its limit, before the whole command is ended.
 const PATIENCE: Duration = Duration::from_secs(30);
+/// How long JVMs that are told to stop have for tear-down methods and shutdown hooks.
+const WINDING_DOWN: Duration = Duration::from_secs(8);
+/// See `Watchdog.java`.
+const STOP_ALL: &str = "*";
 
 struct Jvm {
-    /// Dropped once it is closed: some projects start a JVM per class.
-    journal: Option<Journal>,
+    journal: Journal,
     results: JvmResults,
     last_heard: Instant,
+    /// What the agent was last asked to stop, and when, until it answers.
+    request: Option<(String, Instant)>,
 }
 
-/// Reads the journals as they grow, until the children have ended. Also returns the first child
-/// that failed.
+/// Reads the journals as they grow, until the children have ended.
 pub(super) fn watch(
-    session: &Session<'_>,
+    mut context: Context<'_>,
     mut children: Vec<Child>,
     journals: &Path,
     modules: &Path,
-    done: &FxHashSet<Key>,
-) -> Result<(Vec<JvmResults>, Option<Finished>), Error> {
-    let limit = session.longest_limit().saturating_add(PATIENCE);
-    let mut context = Context {
-        session,
-        sources: SourceFiles::default(),
-        done,
-    };
+) -> Result<(Vec<JvmResults>, Vec<Finished>), Error> {
+    let session = context.session;
     let mut jvms = BTreeMap::<PathBuf, Jvm>::new();
-    let mut failure = None;
+    let (mut ended, mut stopping_since) = (Vec::new(), None);
     while !children.is_empty() {
-        let mut stop = session.has_seen_enough();
-        for jvm in jvms.values_mut() {
-            if jvm.results.is_busy() && jvm.last_heard.elapsed() > limit {
-                (jvm.results.timed_out, stop) = (true, true);
-            }
+        let mut must_end = false;
+        if session.has_seen_enough() {
+            let since: &Instant = stopping_since.get_or_insert_with(Instant::now);
+            must_end =
+                since.elapsed() > WINDING_DOWN || jvms.values().all(|jvm| jvm.results.closed);
+        }
+        for (path, jvm) in jvms.iter_mut().filter(|(_, jvm)| !jvm.results.closed) {
+            must_end |= jvm.keep_limits(session).map_err(Error::io(path))?;
         }
         for mut child in std::mem::take(&mut children) {
-            if stop || child.wait_for(POLL)?.is_some() {
-                let finished = if stop { child.stop() } else { child.wait() }?;
-                failure = failure.or((!finished.success()).then_some(finished));
+            if must_end {
+                ended.push(child.stop()?);
+            } else if child.wait_for(POLL)?.is_some() {
+                ended.push(child.wait()?);
             } else {
                 children.push(child);
             }
         }
-        let mut has_new_jvm = false;
+        let known = jvms.len();
         for path in files_in(journals, "journal")? {
-            if let Vacant(slot) = jvms.entry(path) {
-                let jvm = Jvm::open(slot.key())?;
-                slot.insert(jvm);
-                has_new_jvm = true;
-            }
+            jvms.entry(path).or_insert_with_key(|path| Jvm::new(path));
         }
-        if has_new_jvm {
+        if jvms.len() > known {
             for module in JavaModule::read_all(modules)? {
-                context.sources.add(&module);
+                context.sources.add(&module, context.workspace);
             }
         }
-        for (path, jvm) in &mut jvms {
+        for (path, jvm) in jvms.iter_mut().filter(|(_, jvm)| !jvm.results.closed) {
             jvm.listen(&context).map_err(Error::io(path))?;
         }
     }
     let mut results: Vec<_> = jvms.into_values().map(|jvm| jvm.results).collect();
     results.iter_mut().for_each(|jvm| jvm.end(&context));
-    fs::remove_dir_all(journals).map_err(Error::io(journals))?;
-    Ok((results, failure))
+    Ok((results, ended))
 }
 
 impl Jvm {
-    fn open(journal: &Path) -> Result<Self, Error> {
-        Ok(Self {
-            journal: Some(Journal::open(journal).map_err(Error::io(journal))?),
+    fn new(journal: &Path) -> Self {
+        Self {
+            journal: Journal::new(journal),
             results: JvmResults::default(),
             last_heard: Instant::now(),
-        })
+            request: None,
+        }
     }
 
-    fn listen(&mut self, context: &Context<'_>) -> std::io::Result<()> {
-        if let Some(journal) = &mut self.journal {
-            journal.read(|entry: Entry<'_>| {
-                self.results.hear(entry, context);
+    fn listen(&mut self, context: &Context<'_>) -> io::Result<()> {
+        let finished = self.results.finished.len();
+        journal::read(&mut self.journal, |entry| {
+            if entry.is_progress() {
                 self.last_heard = Instant::now();
-            })?;
+            }
+            self.results.hear(entry, context);
+        })?;
+        if self.results.finished.len() > finished {
+            self.request.take_if(|(name, _)| name != STOP_ALL);
         }
-        self.journal.take_if(|_| self.results.closed);
+        let launch = self.journal.path().with_extension("launch");
+        if let Ok(records) = fs::read_to_string(&launch) {
+            self.results.launch = Some(Arc::new(Launch(records)));
+            fs::remove_file(launch)?;
+        }
         Ok(())
+    }
+
+    /// `true` if the JVM is past asking.
+    fn keep_limits(&mut self, session: &Session<'_>) -> io::Result<bool> {
+        let wanted = match session.has_seen_enough() {
+            true => Some(STOP_ALL),
+            false => self.results.overdue(self.last_heard.elapsed(), session),
+        };
+        match (wanted, &self.request) {
+            (None, _) => {}
+            (Some(name), Some((asked, when))) if name == asked => {
+                self.results.timed_out = self.results.is_busy() && when.elapsed() > PATIENCE;
+            }
+            (Some(name), _) => {
+                let requests = self.journal.path().with_extension("requests");
+                let mut requests = File::options().create(true).append(true).open(requests)?;
+                requests.write_all(format!("{name}\n").as_bytes())?;
+                self.request = Some((name.to_owned(), Instant::now()));
+            }
+        }
+        Ok(self.results.timed_out)
     }
 }

@@ -36,6 +36,9 @@ final class JUnit3 {
                 break;
             case JUNIT3_ENDED:
                 recorder.testEnded(self, test);
+                if (selection.isOver()) {
+                    call(self, "junit.framework.TestResult", "stop");
+                }
                 break;
             default:
                 recorder.failed(self, test, name(test), (Throwable) thrown);

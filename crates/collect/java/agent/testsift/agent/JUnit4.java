@@ -30,6 +30,11 @@ final class JUnit4 {
                 recorder.groupEnded(self);
                 break;
             case JUNIT4_STARTED:
+                if (selection.isOver()) {
+                    // The runner then unwinds through its classes' tear-down.
+                    call(self, "org.junit.runner.notification.RunNotifier", "pleaseStop");
+                    break;
+                }
                 recorder.testStarted(self, value, name(value));
                 break;
             case JUNIT4_FAILED:

@@ -67,11 +67,11 @@ final class JaCoCo implements ClassFileTransformer, Probes {
             byte[] probed = instrumenter.transform(loader, name, null, domain, marked.code());
             if (probed != null) {
                 long id = (Long) classId.invoke(null, (Object) marked.code());
-                ProbeMap.write(probed, marked, journal.entry(Journal.Kind.CLASS).wideNumber(id));
+                ProbeMap.write(probed, marked, project, journal.entry(Journal.Kind.CLASS).wideNumber(id));
             }
             return probed;
         } catch (IllegalClassFormatException | ReflectiveOperationException | RuntimeException cause) {
-            journal.warn("JaCoCo cannot measure " + name.replace('/', '.') + ": " + cause);
+            journal.warn(Journal.Warning.NOT_MEASURED, name.replace('/', '.') + ": " + cause);
             return null;
         }
     }

@@ -16,23 +16,40 @@ import java.nio.file.Path;
 final class Journal {
     enum Kind {
         OPENED, CLASS, GROUP_STARTED, SET_UP, GROUP_ENDED, TEST_STARTED, RESULT, STRAY, WARNING, CLOSED,
-        TIMED_OUT, TESTNG
+        CHILD_RAN, INITIALIZER_STARTED, INITIALIZER_ENDED
     }
 
+    enum Warning { SIDE_BY_SIDE, NOT_UNDERSTOOD, NOT_MEASURED }
+
+    private final File path;
     private final OutputStream file;
 
-    Journal(Path folder) throws IOException {
+    /** Child JVMs append to their parent's file, which puts their lines between its events. */
+    Journal(File path) throws IOException {
+        this.path = path;
+        file = new FileOutputStream(path, true);
+    }
+
+    static Journal create(Path folder) throws IOException {
         // The time makes the files sort in the order in which their JVMs started.
-        file = new FileOutputStream(File.createTempFile(System.currentTimeMillis() + "-", ".journal", folder.toFile()));
-        entry(Kind.OPENED).text(System.getProperty("user.dir")).flag(Boolean.getBoolean("testsift.retries")).write();
+        Journal journal =
+            new Journal(File.createTempFile(System.currentTimeMillis() + "-", ".journal", folder.toFile()));
+        journal.entry(Kind.OPENED).text(System.getProperty("user.dir"))
+            .flag(Boolean.getBoolean("testsift.retries")).write();
+        return journal;
+    }
+
+    /** The file of the same name with another extension. */
+    File beside(String extension) {
+        return new File(path.getPath().replaceFirst("journal$", extension));
     }
 
     Entry entry(Kind kind) {
         return new Entry().number(0).number(kind.ordinal());
     }
 
-    void warn(String warning) {
-        entry(Kind.WARNING).text(warning).write();
+    void warn(Warning warning, String detail) {
+        entry(Kind.WARNING).number(warning.ordinal()).text(detail).write();
     }
 
     /** Numbers are big-endian; bytes and UTF-8 text follow their length. */

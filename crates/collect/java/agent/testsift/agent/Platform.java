@@ -28,7 +28,8 @@ final class Platform {
     Object heard(Hook hook, Object self, Object first, Object second) {
         if (hook == Hook.PLATFORM_EXECUTOR) {
             // A JVM has one set of probes, so it runs one test at a time.
-            return recorder.isInTest() ? first : Reflection.create(first.getClass().getClassLoader(), SAME_THREAD);
+            boolean stays = recorder.isInTest() || recorder.allowsSideBySide();
+            return stays ? first : Reflection.create(first.getClass().getClassLoader(), SAME_THREAD);
         }
         if (hook == Hook.PLATFORM_SKIPS || hook == Hook.PLATFORM_SKIPS_DYNAMIC) {
             return recorder.mayArrange() ? skipIfUnwanted(self, first) : first;

@@ -6,6 +6,7 @@ import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.IntInsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
@@ -17,16 +18,34 @@ final class ProbeMap {
     private ProbeMap() {
     }
 
-    /** Ends the entry with the class, its source file, and each method's pairs of probe and line. */
-    static void write(byte[] probed, MarkedClass marked, Journal.Entry entry) {
+    private static final class Read {
+        final int probe;
+        final String owner;
+
+        Read(int probe, String owner) {
+            this.probe = probe;
+            this.owner = owner;
+        }
+    }
+
+    /**
+     * Ends the entry with the class, its source file, and for each method its pairs of probe and line, then its
+     * pairs of probe and another class whose static field that line reads.
+     */
+    static void write(byte[] probed, MarkedClass marked, ProjectClasses project, Journal.Entry entry) {
         ClassNode type = new ClassNode();
         new ClassReader(probed).accept(type, ClassReader.SKIP_FRAMES);
-        entry.text(type.name.replace('/', '.')).text(type.sourceFile);
+        String name = type.name.replace('/', '.');
+        entry.text(name).text(type.sourceFile);
         for (MethodNode method : type.methods) {
             if (isWrittenByHand(type, method)) {
-                List<Integer> pairs = pairs(method, marked.isMarked(method.name, method.desc));
+                List<Read> reads = new ArrayList<>();
+                List<Integer> pairs = pairs(method, marked.isMarked(method.name, method.desc), reads);
+                reads.removeIf(read -> read.owner.equals(name) || !project.isMeasured(read.owner));
                 entry.text(method.name).number(pairs.size() / 2);
                 pairs.forEach(entry::number);
+                entry.number(reads.size());
+                reads.forEach(read -> entry.number(read.probe).text(read.owner));
             }
         }
         entry.write();
@@ -42,7 +61,7 @@ final class ProbeMap {
     }
 
     /** In a method without marks, a probe stands for the lines since the one before it. */
-    private static List<Integer> pairs(MethodNode method, boolean marked) {
+    private static List<Integer> pairs(MethodNode method, boolean marked, List<Read> reads) {
         List<Integer> pairs = new ArrayList<>();
         List<Integer> waiting = new ArrayList<>();
         int probeArray = -1;
@@ -54,6 +73,8 @@ final class ProbeMap {
                 if (!marked || node.getNext().getOpcode() == Opcodes.NOP) {
                     waiting.add(((LineNumberNode) node).line);
                 }
+            } else if (node.getOpcode() == Opcodes.GETSTATIC && !pairs.isEmpty()) {
+                reads.add(new Read(pairs.get(pairs.size() - 2), ((FieldInsnNode) node).owner.replace('/', '.')));
             } else if (node.getOpcode() == Opcodes.ASTORE && probeArray < 0) {
                 // JaCoCo begins each method by storing the array.
                 probeArray = ((VarInsnNode) node).var;

@@ -22,7 +22,7 @@ import org.objectweb.asm.tree.VarInsnNode;
 
 /** Adds a call of {@link testsift.boot.Hooks} at each {@link Hook}, as its class is loaded. */
 final class RunnerPatcher implements ClassFileTransformer {
-    private static final String CALL =
+    static final String CALL =
         "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/String;)Ljava/lang/Object;";
 
     private final Set<String> owners = new HashSet<>();
@@ -64,6 +64,10 @@ final class RunnerPatcher implements ClassFileTransformer {
     }
 
     private static void patch(MethodNode method, Hook hook) {
+        if (hook.moment == Hook.Moment.FIRST_ARGUMENT || hook.moment == Hook.Moment.SECOND_ARGUMENT) {
+            method.instructions.insert(replacement(method, hook));
+            return;
+        }
         if (hook.moment == Hook.Moment.ENTRY) {
             method.instructions.insert(call(method, hook));
             return;
@@ -73,6 +77,20 @@ final class RunnerPatcher implements ClassFileTransformer {
                 method.instructions.insertBefore(node, call(method, hook));
             }
         }
+    }
+
+    /** The listener gets the argument, and the method's first one. */
+    private static InsnList replacement(MethodNode method, Hook hook) {
+        int index = hook.moment == Hook.Moment.FIRST_ARGUMENT ? 0 : 1;
+        InsnList code = new InsnList();
+        code.add(new VarInsnNode(Opcodes.ALOAD, index));
+        code.add(new VarInsnNode(Opcodes.ALOAD, 0));
+        code.add(new InsnNode(Opcodes.ACONST_NULL));
+        code.add(new LdcInsnNode(hook.name()));
+        code.add(new MethodInsnNode(Opcodes.INVOKESTATIC, "testsift/boot/Hooks", "call", CALL, false));
+        code.add(new TypeInsnNode(Opcodes.CHECKCAST, Type.getArgumentTypes(method.desc)[index].getInternalName()));
+        code.add(new VarInsnNode(Opcodes.ASTORE, index));
+        return code;
     }
 
     private static InsnList call(MethodNode method, Hook hook) {

@@ -30,6 +30,7 @@ final class Selection {
     private final Set<String> groupsOfOnly = new HashSet<>();
     private final Set<String> skipped;
     private final Map<String, Integer> places = new HashMap<>();
+    private volatile boolean over;
 
     Selection(Settings plan) {
         String[] shard = (plan.has("shard") ? plan.value("shard") : "1/1").split("/");
@@ -58,20 +59,39 @@ final class Selection {
         return Arrays.asList(name, Names.withoutCase(name), className, Names.outermost(className));
     }
 
+    /** No further test is to start. */
+    void end() {
+        over = true;
+    }
+
+    boolean isOver() {
+        return over;
+    }
+
     boolean leavesAllAsItIs() {
-        return shardCount == 1 && !restricted && skipped.isEmpty() && places.isEmpty();
+        return !over && shardCount == 1 && !restricted && skipped.isEmpty() && places.isEmpty();
     }
 
     boolean wants(String test) {
         CRC32 checksum = new CRC32();
         checksum.update(test.getBytes(StandardCharsets.UTF_8));
         return checksum.getValue() % shardCount + 1 == shardNumber
-            && (!restricted || only.contains(test))
+            && (!restricted || isNamed(test))
             && !skips(test);
     }
 
+    /** A class or method whose set-up has failed is asked for by its own name. */
+    private boolean isNamed(String name) {
+        for (String key : selfAndGroups(name)) {
+            if (only.contains(key)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     boolean skips(String name) {
-        return skipped.contains(name) || skipped.contains(Names.className(name));
+        return over || skipped.contains(name) || skipped.contains(Names.className(name));
     }
 
     int placeOfTest(String name) {
@@ -80,7 +100,7 @@ final class Selection {
 
     /** For a method or class whose cases are not known before it runs. */
     int placeOfGroup(String name) {
-        boolean wanted = !skips(name) && (!restricted || groupsOfOnly.contains(name));
+        boolean wanted = !skips(name) && (!restricted || groupsOfOnly.contains(name) || isNamed(name));
         return wanted ? places.getOrDefault(name, 0) : NOWHERE;
     }
 

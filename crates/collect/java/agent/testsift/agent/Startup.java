@@ -1,5 +1,6 @@
 package testsift.agent;
 
+import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.List;
@@ -14,17 +15,43 @@ public final class Startup {
     public static void start(List<String> planLines, Instrumentation instrumentation)
             throws IOException, ReflectiveOperationException {
         Settings plan = new Settings(planLines);
-        Journal journal = new Journal(plan.path("journals"));
+        String parent = System.clearProperty(Children.JOURNAL);
+        if (parent != null && !(plan.has("jacoco") && new File(parent).isFile())) {
+            // A child that is started after its run has ended.
+            return;
+        }
+        Journal journal = parent == null ? Journal.create(plan.path("journals")) : new Journal(new File(parent));
         ProjectClasses project = new ProjectClasses(plan);
         Probes probes = () -> new byte[0];
         if (plan.has("jacoco")) {
             probes = JaCoCo.start(plan.path("jacoco"), instrumentation, project, journal);
         }
-        Selection selection = new Selection(plan);
-        Recorder recorder = new Recorder(journal, probes, project, selection);
-        Watchdog watchdog = new Watchdog(recorder, project, Long.parseLong(plan.value("time-limit")));
-        Hooks.listen(new Dispatcher(recorder, selection, watchdog));
+        Children children = new Children(plan, journal);
+        Hooks.listen(parent == null
+            ? listenToTests(plan, instrumentation, journal, project, probes, children)
+            : children.reportTo(journal, probes));
         RunnerPatcher.install(instrumentation);
-        watchdog.start();
+    }
+
+    private static Hooks.Listener listenToTests(Settings plan, Instrumentation instrumentation, Journal journal,
+            ProjectClasses project, Probes probes, Children children) throws IOException {
+        if (!plan.has("as-it-is")) {
+            // A JVM has one set of probes, so it runs one test at a time.
+            System.setProperty("junit.vintage.execution.parallel.enabled", "false");
+        }
+        Initializers initializers = new Initializers(project, journal, probes);
+        if (plan.has("jacoco")) {
+            instrumentation.addTransformer(initializers);
+        }
+        boolean describes = plan.has("describe-launch") && !Boolean.getBoolean("testsift.needs-build");
+        Launch launch = new Launch(project, describes ? journal.beside("launch") : null);
+        if (describes) {
+            instrumentation.addTransformer(launch);
+        }
+        Selection selection = new Selection(plan);
+        Recorder recorder = new Recorder(journal, probes, project, selection, plan.has("as-it-is"));
+        Watchdog watchdog = new Watchdog(recorder, project, selection);
+        watchdog.start(journal.beside("requests"));
+        return new Dispatcher(recorder, selection, journal, watchdog, launch, children, initializers);
     }
 }

@@ -18,11 +18,18 @@ public final class Agent {
     private static final String LIBRARY = "library\t";
     private static final String OWN_PACKAGE = "testsift/agent/";
 
+    private static boolean started;
+
     private Agent() {
     }
 
     /** Starts recording, as the file named by {@code planFile} says. */
     public static void premain(String planFile, Instrumentation instrumentation) throws Exception {
+        // A child JVM can be given the agent by its options and by its environment.
+        if (started) {
+            return;
+        }
+        started = true;
         List<String> plan = Files.readAllLines(Paths.get(planFile));
         List<URL> libraries = new ArrayList<>();
         for (String line : plan) {

@@ -9,6 +9,7 @@ import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Properties;
 
 /** Runs the classes named in a file with whichever JUnit the class path has. The agent records the results. */
 public final class Runner {
@@ -17,18 +18,31 @@ public final class Runner {
     private Runner() {
     }
 
-    /** Exits with 0 whatever the tests' outcomes. */
+    /**
+     * Exits with 0 whatever the tests' outcomes. To stand in for a build tool's JVM, it takes a second argument,
+     * {@code platform} or {@code classic}, and that JVM's system properties on standard input.
+     */
     public static void main(String[] arguments) throws Exception {
+        boolean standsIn = arguments.length > 1;
+        boolean allOnPlatform = standsIn && "platform".equals(arguments[1]);
+        if (standsIn) {
+            Properties properties = new Properties();
+            properties.load(System.in);
+            System.getProperties().putAll(properties);
+        }
         List<Class<?>> classic = new ArrayList<>();
         List<Class<?>> others = new ArrayList<>();
         for (String name : Files.readAllLines(Paths.get(arguments[0]))) {
             try {
                 Class<?> type = load(name);
                 if (!Modifier.isAbstract(type.getModifiers())) {
-                    (isClassic(type) ? classic : others).add(type);
+                    (!allOnPlatform && isClassic(type) ? classic : others).add(type);
                 }
             } catch (ClassNotFoundException | LinkageError cause) {
-                Hooks.call(name, cause, null, "UNLOADABLE_CLASS");
+                // What a stand-in cannot run is left to the build tool.
+                if (!standsIn) {
+                    Hooks.call(name, cause, null, "UNLOADABLE_CLASS");
+                }
             }
         }
         Iterator<?> arranged = (Iterator<?>) Hooks.call(classic.iterator(), null, null, "CLASSES");

@@ -1,41 +1,41 @@
 package testsift.maven;
 
-import java.nio.file.Path;
-import java.nio.file.Paths;
 import javax.inject.Named;
 import javax.inject.Singleton;
 import org.apache.maven.execution.MojoExecutionEvent;
 import org.apache.maven.execution.MojoExecutionListener;
-import org.apache.maven.plugin.MojoExecutionException;
 
 /** A Maven extension that puts the agent into Surefire's JVMs. */
 @Named("testsift")
 @Singleton
 public final class BuildListener implements MojoExecutionListener {
-    private final Path modules = Paths.get(System.getenv("TESTSIFT_MODULES"));
     private final String jvmArguments = System.getenv("TESTSIFT_JVM_ARGUMENTS");
+    /** Whether the tests are only watched, and run as the project has set them up. */
+    private final boolean asItIs = Boolean.parseBoolean(System.getenv("TESTSIFT_AS_IT_IS"));
 
     @Override
-    public void beforeMojoExecution(MojoExecutionEvent event) throws MojoExecutionException {
-        if (jvmArguments == null) {
-            return;
-        }
+    public void beforeMojoExecution(MojoExecutionEvent event) {
         Goal goal = new Goal(event.getMojo());
-        if ("org.jacoco".equals(event.getExecution().getGroupId())) {
+        String plugin = event.getExecution().getArtifactId();
+        if ("org.jacoco".equals(event.getExecution().getGroupId()) && !asItIs) {
             // A class can be instrumented only once.
             goal.set("skip", true);
-        } else if (event.getExecution().getArtifactId().matches("maven-(surefire|failsafe)-plugin")) {
-            Surefire.adapt(goal, jvmArguments, modules.resolveSibling("surefire-reports").toFile());
+        } else if (Surefire.runsTests(plugin)) {
+            if (!asItIs) {
+                Surefire.prepareForMeasuring(goal);
+            }
+            // Integration tests may need what other phases start.
+            Surefire.addAgent(goal, jvmArguments + "\n-Dtestsift.needs-build=" + plugin.contains("failsafe"));
         }
     }
 
     @Override
-    public void afterMojoExecutionSuccess(MojoExecutionEvent event) throws MojoExecutionException {
+    public void afterMojoExecutionSuccess(MojoExecutionEvent event) {
         // Nothing is left to do.
     }
 
     @Override
     public void afterExecutionFailure(MojoExecutionEvent event) {
-        // Maven reports it.
+        // Failures hears of it.
     }
 }

@@ -1,6 +1,5 @@
 package testsift.maven;
 
-import java.io.File;
 import java.util.Objects;
 import java.util.regex.Pattern;
 
@@ -12,9 +11,12 @@ final class Surefire {
     private Surefire() {
     }
 
-    static void adapt(Goal goal, String jvmArguments, File reports) {
-        StringBuilder line = new StringBuilder(
-            JACOCO_AGENT.matcher(Objects.toString(goal.get("argLine"), "")).replaceAll(""));
+    static boolean runsTests(String plugin) {
+        return plugin.matches("maven-(surefire|failsafe)-plugin");
+    }
+
+    static void addAgent(Goal goal, String jvmArguments) {
+        StringBuilder line = new StringBuilder(Objects.toString(goal.get("argLine"), ""));
         for (String argument : jvmArguments.split("\n")) {
             char quote = argument.contains("\"") ? '\'' : '"';
             line.append(' ').append(quote).append(argument).append(quote);
@@ -24,14 +26,13 @@ final class Surefire {
             line.append(" -Dtestsift.retries=true");
         }
         goal.set("argLine", line.toString());
-        goal.set("reportsDirectory", reports);
-        runEveryTest(goal);
         fork(goal, Integer.parseInt(System.getenv("TESTSIFT_FORKS")));
-        // A JVM has one set of probes, so it runs one test at a time.
-        goal.set("parallel", null);
     }
 
-    private static void runEveryTest(Goal goal) {
+    static void prepareForMeasuring(Goal goal) {
+        goal.set("argLine", JACOCO_AGENT.matcher(Objects.toString(goal.get("argLine"), "")).replaceAll(""));
+        // A JVM has one set of probes, so it runs one test at a time.
+        goal.set("parallel", null);
         goal.set("testFailureIgnore", true);
         goal.set("skipAfterFailureCount", 0);
         goal.set("failIfNoTests", false);
