@@ -151,7 +151,7 @@ fn show(args: &ShowArgs, console: &Console) -> Result<(), Failure> {
     args.output.show(console, &table, &Value::from_iter(fields))
 }
 
-fn fields_of(summary: &Summary) -> [(&'static str, Value); 12] {
+fn fields_of(summary: &Summary) -> [(&'static str, Value); 13] {
     let total = |tally: Option<Tally>| json!(tally.map(|tally| tally.total));
     let covered = |tally: Option<Tally>| json!(tally.map(|tally| tally.covered));
     [
@@ -159,6 +159,7 @@ fn fields_of(summary: &Summary) -> [(&'static str, Value); 12] {
         ("tests", json!(summary.tests)),
         ("failing", json!(summary.failing)),
         ("skipped", json!(summary.skipped)),
+        ("broken", json!(summary.broken)),
         ("files", json!(summary.files)),
         ("elements", total(summary.elements)),
         ("covered", covered(summary.elements)),

@@ -89,6 +89,11 @@ impl From<Error> for Failure {
             {
                 Exit::Io
             }
+            ErrorKind::PartsBroken(_) => Exit::BuildFailed,
+            ErrorKind::OutcomeNeeded(_) => {
+                let advice = format_args!("{error}; give a test report with --outcomes");
+                return Self::new(Exit::BadInput, advice);
+            }
             _ => Exit::BadInput,
         };
         Self::new(exit, error)

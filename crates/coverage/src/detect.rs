@@ -3,12 +3,11 @@
 use std::io::Read;
 use std::path::Path;
 
-use quick_xml::events::Event;
+use testsift_files::open_bytes;
 
-use crate::matrix::{csv, gzoltar, tcm};
-use crate::outcomes::list;
-use crate::{Error, ErrorKind, Format, sift};
-use testsift_files::{decode, open_bytes};
+use crate::parse::head::Head;
+use crate::spec::Reader;
+use crate::{Error, ErrorKind, Format};
 
 const HEAD_BYTES: u64 = 32 << 10;
 const TAR_MAGIC_AT: usize = 257;
@@ -22,6 +21,7 @@ const RAW_LLVM: &str = "an LLVM profile holds counters, not lines. Convert it wi
 const COVERAGE_PY_JSON: &str =
     "this is coverage.py's JSON report; give its .coverage database instead";
 const ARCHIVE: &str = "this is an archive; unpack it and give the folder";
+const WORKBOOK: &str = "this is a spreadsheet's own file; save the sheet as CSV";
 const NOT_A_FILE: &str = "this is not a regular file; save the stream to a file first";
 
 /// The format of a file, whatever it is called.
@@ -36,109 +36,52 @@ pub(crate) fn detect(path: &Path) -> Result<Format, Error> {
         Ok(head)
     };
     read_head()
-        .and_then(|head| format_of(&head))
+        .and_then(|bytes| format_of(&Head::new(&bytes)))
         .map_err(|kind| match kind {
             ErrorKind::Unrecognized => Error::new(path, kind).at_line(1),
             kind => Error::new(path, kind),
         })
 }
 
-fn format_of(head: &[u8]) -> Result<Format, ErrorKind> {
-    match head {
-        _ if head.starts_with(sift::MAGIC) => return Ok(Format::Sift),
-        _ if head.starts_with(b"SQLite format 3\0") => return Ok(Format::CoveragePy),
-        [0x01, 0xc0, 0xc0, ..] => return Err(ErrorKind::Unsupported(JACOCO_EXEC)),
-        _ if head.starts_with(b"\x81rforpl\xff") || head.starts_with(b"\xfflprofi\x81") => {
-            return Err(ErrorKind::Unsupported(RAW_LLVM));
+/// The format of a folder that is one matrix in several files.
+pub(crate) fn detect_folder(folder: &Path) -> Option<Format> {
+    Format::ALL.iter().copied().find(|format| {
+        matches!(format.reader(), Reader::Matrix { is_folder: Some(is_folder), .. } if is_folder(folder))
+    })
+}
+
+fn format_of(head: &Head<'_>) -> Result<Format, ErrorKind> {
+    if head.text().is_empty() {
+        return Err(ErrorKind::Empty);
+    }
+    if let Some(advice) = foreign_binary(head.bytes) {
+        return Err(ErrorKind::Unsupported(advice));
+    }
+    let mut formats = Format::ALL.iter().copied();
+    match formats.find(|format| (format.spec().recognizes)(head)) {
+        Some(format) => Ok(format),
+        None if head.has_json_keys(&["scriptId"]) => Err(ErrorKind::Unsupported(RAW_V8)),
+        None if head.has_json_keys(&["executed_lines"]) => {
+            Err(ErrorKind::Unsupported(COVERAGE_PY_JSON))
         }
-        _ if head.starts_with(b"PK\x03\x04")
-            || head
-                .get(TAR_MAGIC_AT..)
-                .is_some_and(|rest| rest.starts_with(b"ustar"))
-                && head.contains(&0) =>
-        {
-            return Err(ErrorKind::Unsupported(ARCHIVE));
+        None => Err(ErrorKind::Unrecognized),
+    }
+}
+
+/// What to do with a binary file that is often taken for one that we read.
+fn foreign_binary(bytes: &[u8]) -> Option<&'static str> {
+    let has = |text: &[u8]| memchr::memmem::find(bytes, text).is_some();
+    let is_tar = (bytes.get(TAR_MAGIC_AT..)).is_some_and(|rest| rest.starts_with(b"ustar"));
+    match bytes {
+        [0x01, 0xc0, 0xc0, ..] => Some(JACOCO_EXEC),
+        _ if bytes.starts_with(b"\x81rforpl\xff") || bytes.starts_with(b"\xfflprofi\x81") => {
+            Some(RAW_LLVM)
         }
-        _ => {}
-    }
-    let text = decode(head);
-    let text = text.trim_start();
-    match text.chars().next() {
-        None => Err(ErrorKind::Empty),
-        Some('<') => xml_format(text).ok_or(ErrorKind::Unrecognized),
-        Some('{') => json_format(text),
-        Some(_) => line_format(text).ok_or(ErrorKind::Unrecognized),
-    }
-}
-
-fn xml_format(text: &str) -> Option<Format> {
-    let mut reader = quick_xml::Reader::from_str(text);
-    loop {
-        match reader.read_event().ok()? {
-            Event::Start(root) | Event::Empty(root) => {
-                return match root.local_name().into_inner() {
-                    "coverage" => Some(Format::Cobertura),
-                    "report" => Some(Format::JacocoXml),
-                    "testsuites" | "testsuite" => Some(Format::JunitXml),
-                    _ => None,
-                };
-            }
-            Event::Eof => return None,
-            _ => {}
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => Some(WORKBOOK),
+        [b'P', b'K', 3, 4, ..] if has(b"xl/work") || has(b"opendocument.spreadsheet") => {
+            Some(WORKBOOK)
         }
+        [b'P', b'K', 3, 4, ..] => Some(ARCHIVE),
+        _ => (is_tar && bytes.contains(&0) && bytes[0].is_ascii()).then_some(ARCHIVE),
     }
-}
-
-fn json_format(text: &str) -> Result<Format, ErrorKind> {
-    let has = |key: &str| text.contains(&format!("\"{key}\""));
-    if has("statementMap") || has("fnMap") || has("branchMap") || text.trim_end() == "{}" {
-        Ok(Format::Istanbul)
-    } else if has("gcc_version") || has("files") && has("line_number") {
-        Ok(Format::Gcov)
-    } else if has("llvm.coverage.json.export") || has("data") && has("files") {
-        Ok(Format::LlvmCov)
-    } else if has("scriptId") {
-        Err(ErrorKind::Unsupported(RAW_V8))
-    } else if has("executed_lines") {
-        Err(ErrorKind::Unsupported(COVERAGE_PY_JSON))
-    } else {
-        Err(ErrorKind::Unrecognized)
-    }
-}
-
-fn line_format(text: &str) -> Option<Format> {
-    let mut lines = text
-        .split(['\n', '\r'])
-        .map(str::trim)
-        .filter(|line| !line.is_empty());
-    let first = lines.find(|line| {
-        !line.starts_with('#') || tcm::is_section(line) || is_defects4j_banner(line)
-    })?;
-    if tcm::is_section(first) {
-        Some(Format::Tcm)
-    } else if first.starts_with("--- ") || is_defects4j_banner(first) {
-        Some(Format::FailingTests)
-    } else if first.starts_with("TN:") || first.starts_with("SF:") {
-        Some(Format::Lcov)
-    } else if matches!(
-        first.strip_prefix("mode:").map(str::trim),
-        Some("set" | "count" | "atomic")
-    ) {
-        Some(Format::GoProfile)
-    } else if gzoltar::starts_a_file(first) {
-        Some(Format::Gzoltar)
-    } else {
-        [first]
-            .into_iter()
-            .chain(lines)
-            .take(csv::MOST_TITLE_ROWS)
-            .find_map(|line| {
-                let list = list::is_header(line).then_some(Format::TestList);
-                list.or_else(|| csv::header_separator(line).map(|_| Format::Csv))
-            })
-    }
-}
-
-fn is_defects4j_banner(line: &str) -> bool {
-    line.starts_with("## ") && line.ends_with(" ##") && line.contains(": ")
 }

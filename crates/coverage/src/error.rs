@@ -3,7 +3,9 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::Format;
+use testsift_files::{ReadError, ReadErrorKind};
+
+use crate::{Format, Warning, limits};
 
 /// A file could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -41,10 +43,10 @@ pub enum ErrorKind {
     #[error("{0}")]
     Unsupported(&'static str),
     /// The file covers a whole run, where each test's coverage is needed.
-    #[error("this {} covers a whole run, and does not say what each test covered. {}", .0.title(), .0.per_test_advice())]
+    #[error("this is {} of a whole run, which does not say what each test covered. {}", .0.spec().title, .0.per_test_advice())]
     NotPerTest(Format),
     /// The file is of a known format that does not hold what was asked for.
-    #[error("this is {} {}, not {wanted}", found.article(), found.title())]
+    #[error("this is {}, not {wanted}", found.spec().title)]
     #[non_exhaustive]
     WrongFormat {
         /// The file's format.
@@ -63,6 +65,12 @@ pub enum ErrorKind {
         /// A name from the coverage.
         covered: String,
     },
+    /// No test of a report fails, but these packages, files or programs do.
+    #[error("{}", Warning::PartsBroken(.0.clone()))]
+    PartsBroken(Vec<String>),
+    /// A test's outcome is unknown, and the format must have it. This is the first such test.
+    #[error("this format needs every test's outcome, and {0:?} has none")]
+    OutcomeNeeded(String),
     /// The file is past one of the limits.
     #[error("past the limit of {limit} {what}")]
     #[non_exhaustive]
@@ -86,10 +94,31 @@ impl Error {
         }
     }
 
+    pub(crate) fn wrong_format(
+        path: impl Into<PathBuf>,
+        found: Format,
+        wanted: &'static str,
+    ) -> Self {
+        Self::new(path, ErrorKind::WrongFormat { found, wanted })
+    }
+
     pub(crate) fn at_line(self, line: u64) -> Self {
         Self {
             line: Some(line),
             ..self
         }
+    }
+}
+
+impl From<ReadError> for Error {
+    fn from(error: ReadError) -> Self {
+        let kind = match error.kind {
+            ReadErrorKind::Io(cause) => ErrorKind::Io(cause),
+            ReadErrorKind::TooLong(_) => limits::RECORD_BYTES.exceeded(),
+            kind @ ReadErrorKind::UnclosedQuote => ErrorKind::Truncated(kind.to_string()),
+            kind => ErrorKind::Malformed(kind.to_string()),
+        };
+        let (path, line) = (error.path.unwrap_or_default(), error.line);
+        Self { path, line, kind }
     }
 }

@@ -25,27 +25,29 @@
 
 mod detect;
 mod error;
-mod format;
+mod folder;
+mod formats;
 mod limits;
 mod matrix;
 mod merge;
 mod outcomes;
+mod parse;
 mod paths;
+mod project;
 mod read;
 mod run;
 pub mod sift;
+mod spec;
 mod summary;
-mod syntax;
 mod warning;
 mod write;
 
 pub use error::{Error, ErrorKind};
-pub use format::Format;
+pub use formats::Format;
 pub use merge::merge;
 pub use outcomes::{Matches, TestCase, TestReport};
-pub use read::{
-    ReadOptions, Reading, holds_coverage, read_outcomes, read_run, read_shards, read_spectrum,
-};
+pub use project::holds_coverage;
+pub use read::{ReadOptions, Reading, read_outcomes, read_run, read_shards, read_spectrum};
 pub use run::{LineCoverage, RunCoverage, Tally};
 pub use summary::{Summary, summarize};
 pub use warning::Warning;

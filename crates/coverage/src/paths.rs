@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::Error;
+
 /// Where build tools keep sources, for reports that name a file by its package alone.
 const SOURCE_FOLDERS: [&str; 10] = [
     "src/main/java",
@@ -21,6 +23,22 @@ const SOURCE_FOLDERS: [&str; 10] = [
 const SAMPLE: usize = 200;
 /// How many folders deep a project may have been on the machine that wrote the report.
 const DEEPEST_ROOT: usize = 32;
+
+/// The visible entries of a folder, in natural order.
+pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let entries =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut entries: Vec<PathBuf> = entries.map_err(|cause| Error::new(folder, cause))?;
+    entries.retain(|path| {
+        path.file_name()
+            .is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
+    });
+    entries.sort_by(|one, other| {
+        natord::compare(&one.to_string_lossy(), &other.to_string_lossy())
+            .then_with(|| one.cmp(other))
+    });
+    Ok(entries)
+}
 
 /// Uses `/`, and resolves `.` and `..` as far as the text allows.
 pub(crate) fn normalize(path: &str) -> String {

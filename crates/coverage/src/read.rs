@@ -4,17 +4,11 @@ use std::path::{Path, PathBuf};
 
 use testsift_core::{Outcome, Spectrum};
 
-use crate::detect::detect;
-use crate::format::Content;
-use crate::matrix::folder::{self, Listing};
+use crate::detect::{detect, detect_folder};
+use crate::folder::{Listing, read_as_one_run};
 use crate::matrix::line_matrix::LineMatrix;
-use crate::matrix::{coveragepy, csv, gzoltar, lcov, tcm};
-use crate::outcomes::{failing_tests, junit, list};
-use crate::run::{cobertura, gcov, go, istanbul, jacoco, llvm};
-use crate::{Error, ErrorKind, Format, RunCoverage, TestReport, Warning, merge, sift};
-
-/// With fewer tests than this, it may be chance that none of them share a line.
-const TESTS_THAT_MUST_SHARE: usize = 10;
+use crate::spec::Reader;
+use crate::{Error, ErrorKind, Format, RunCoverage, TestReport, Warning, merge};
 
 /// How to read coverage.
 #[derive(Clone, Debug, Default)]
@@ -97,35 +91,38 @@ pub fn read_run(path: &Path, options: &ReadOptions) -> Result<RunCoverage, Error
             .into_run()
             .map_err(|kind| Error::new(path, kind))?
     } else {
-        one_test(path, options.format.map_or_else(|| detect(path), Ok)?)?
+        read_as_one_run(path, options.format.map_or_else(|| detect(path), Ok)?)?
     };
     run.map_paths(options.root.as_deref())
         .map_err(|kind| Error::new(path, kind))?;
     Ok(run)
 }
 
-/// Reads JUnit XML, a folder of it, Defects4J's `failing_tests` or a plain list.
+/// Reads a test report in any format, or a folder of them.
 ///
-/// An empty file is a list in which nothing failed.
+/// An empty file is an error, since a runner that crashes leaves one. Only Defects4J's
+/// `failing_tests` is empty when all is well.
 pub fn read_outcomes(path: &Path) -> Result<TestReport, Error> {
     if path.is_dir() {
-        let reports = Listing::of(path, None)?.reports;
-        if reports.is_empty() {
-            return Err(Error::new(
+        let listing = Listing::of(path, None)?;
+        let none = || {
+            Error::new(
                 path,
                 ErrorKind::Malformed("the folder holds no test report".into()),
-            ));
-        }
-        return read_reports(&reports);
+            )
+        };
+        return match listing.empty_report {
+            Some(error) => Err(error),
+            None if listing.reports.is_empty() => Err(none()),
+            None => read_reports(&listing.reports),
+        };
     }
-    match detect(path) {
-        Ok(format) => read_report(path, format),
-        Err(Error {
-            kind: ErrorKind::Unrecognized | ErrorKind::Empty,
-            ..
-        }) => list::read(path),
-        Err(error) => Err(error),
-    }
+    let format = detect(path).or_else(|error| match error.kind {
+        ErrorKind::Empty if path.ends_with("failing_tests") => Ok(Format::FailingTests),
+        ErrorKind::Unrecognized => Ok(Format::TestList),
+        _ => Err(error),
+    })?;
+    read_report(path, format)
 }
 
 pub(crate) fn read_input(path: &Path, options: &ReadOptions) -> Result<Input, Error> {
@@ -140,25 +137,24 @@ pub(crate) fn read_input(path: &Path, options: &ReadOptions) -> Result<Input, Er
 fn read_bare(path: &Path, options: &ReadOptions) -> Result<Input, Error> {
     path.metadata().map_err(|cause| Error::new(path, cause))?;
     let format = match options.format {
-        Some(format) if format.content() == Content::Matrix || !path.is_dir() => format,
-        None if !path.is_dir() => detect(path)?,
-        None if gzoltar::Files::find(path).is_some() => Format::Gzoltar,
-        _ => return read_folder(path, options),
+        Some(format) if matches!(format.reader(), Reader::Matrix { .. }) => Some(format),
+        format if !path.is_dir() => Some(format.map_or_else(|| detect(path), Ok)?),
+        Some(_) => None,
+        None => detect_folder(path),
     };
-    let root = options.root.as_deref();
-    let spectrum = match format {
-        Format::Sift => sift::read(path)?,
-        Format::Gzoltar => gzoltar::read(path, root)?,
-        Format::Tcm => tcm::read(path, root)?,
-        Format::Csv => csv::read(path, root)?,
-        Format::Lcov => return from_lines(path, format, lcov::read(path)?, options),
-        Format::CoveragePy => return from_lines(path, format, coveragepy::read(path)?, options),
-        _ if format.content() == Content::Outcomes => {
-            return Ok(Input::Report(format, read_report(path, format)?));
+    let Some(format) = format else {
+        return read_folder(path, options);
+    };
+    Ok(match format.reader() {
+        Reader::Matrix { read, .. } => {
+            let mut reading = Reading::new(Spectrum::default(), format);
+            reading.spectrum = read(path, options.root.as_deref(), &mut reading.warnings)?;
+            Input::Spectrum(Box::new(reading))
         }
-        _ => return Ok(Input::Run(format, read_run(path, options)?)),
-    };
-    Ok(Input::Spectrum(Box::new(Reading::new(spectrum, format))))
+        Reader::Labelled { read, .. } => from_lines(path, format, read(path)?, options)?,
+        Reader::Run(_) => Input::Run(format, read_run(path, options)?),
+        Reader::Outcomes(read) | Reader::Log(read) => Input::Report(format, read(path)?),
+    })
 }
 
 fn read_folder(path: &Path, options: &ReadOptions) -> Result<Input, Error> {
@@ -166,13 +162,13 @@ fn read_folder(path: &Path, options: &ReadOptions) -> Result<Input, Error> {
     let Some(format) = listing.tests.first().map(|(_, files)| files[0].1) else {
         return match (&listing.reports[..], &listing.matrices[..]) {
             (_, [only]) => read_bare(only, options),
-            ([(_, format), ..], []) => Ok(Input::Report(*format, read_reports(&listing.reports)?)),
+            ([(_, format), ..], []) => Ok(Input::Report(*format, read_outcomes(path)?)),
             _ => Err(nothing_to_read(path, listing)),
         };
     };
     let mut input = match &listing.tests[..] {
         // One such file names its tests itself.
-        [(_, files)] if files.len() == 1 && matches!(format, Format::Lcov | Format::CoveragePy) => {
+        [(_, files)] if files.len() == 1 && matches!(format.reader(), Reader::Labelled { .. }) => {
             read_bare(&files[0].0, options)?
         }
         _ => from_lines(path, format, listing.read(path)?, options)?,
@@ -206,7 +202,7 @@ fn nothing_to_read(folder: &Path, listing: Listing) -> Error {
 fn from_lines(
     path: &Path,
     format: Format,
-    matrix: LineMatrix,
+    mut matrix: LineMatrix,
     options: &ReadOptions,
 ) -> Result<Input, Error> {
     let root = options.root.as_deref();
@@ -219,11 +215,8 @@ fn from_lines(
             run.map_err(|kind| Error::new(path, kind))?,
         ));
     }
-    let first_test_only = format == Format::CoveragePy
-        && matrix.tests.len() >= TESTS_THAT_MUST_SHARE
-        && !matrix.shares_a_line();
     Ok(Input::Spectrum(Box::new(Reading {
-        warnings: Vec::from_iter(first_test_only.then_some(Warning::FirstTestOnly)),
+        warnings: std::mem::take(&mut matrix.warnings),
         lines_run: Some(matrix.covered_count()),
         ..Reading::new(matrix.into_spectrum(root), format)
     })))
@@ -263,22 +256,19 @@ impl Reading {
             return Ok(());
         };
         let report = TestReport::joined(paths.iter().map(|path| read_outcomes(path)))?;
-        self.warnings
-            .extend(report.apply_to(&mut self.spectrum).ok_or_else(|| {
-                let covered = self
-                    .spectrum
-                    .tests()
-                    .first()
-                    .map(|test| test.name.clone())
-                    .unwrap_or_default();
-                Error::new(
-                    first,
-                    ErrorKind::NoMatchingTest {
-                        reported: report.cases[0].full_name(),
-                        covered,
-                    },
-                )
-            })?);
+        let warnings = report.apply_to(&mut self.spectrum).ok_or_else(|| {
+            let covered = self.spectrum.tests().first().map(|test| test.name.clone());
+            let kind = ErrorKind::NoMatchingTest {
+                reported: report.cases[0].full_name(),
+                covered: covered.unwrap_or_default(),
+            };
+            Error::new(first, kind)
+        });
+        // A spectrum without failures would pass for that of a good run.
+        if !report.broken.is_empty() && report.count(Outcome::Failed) == 0 {
+            return Err(Error::new(first, ErrorKind::PartsBroken(report.broken)));
+        }
+        self.warnings.extend(warnings?);
         Ok(())
     }
 }
@@ -288,36 +278,8 @@ impl Input {
         match self {
             Self::Spectrum(reading) => Ok(*reading),
             Self::Run(format, _) => Err(Error::new(path, ErrorKind::NotPerTest(format))),
-            Self::Report(found, _) => Err(Error::new(
-                path,
-                ErrorKind::WrongFormat {
-                    found,
-                    wanted: "coverage",
-                },
-            )),
+            Self::Report(found, _) => Err(Error::wrong_format(path, found, "coverage")),
         }
-    }
-}
-
-/// All the lines of a file as one run, with its paths as they are.
-pub(crate) fn one_test(path: &Path, format: Format) -> Result<RunCoverage, Error> {
-    let united = |matrix: LineMatrix| matrix.into_run().map_err(|kind| Error::new(path, kind));
-    match format {
-        Format::Lcov => united(lcov::read(path)?),
-        Format::CoveragePy => united(coveragepy::read(path)?),
-        Format::Cobertura => Ok(cobertura::read(path)?.0),
-        Format::JacocoXml => jacoco::read(path),
-        Format::GoProfile => go::read(path),
-        Format::Istanbul => istanbul::read(path),
-        Format::LlvmCov => llvm::read(path),
-        Format::Gcov => gcov::read(path),
-        found => Err(Error::new(
-            path,
-            ErrorKind::WrongFormat {
-                found,
-                wanted: "the coverage of one run",
-            },
-        )),
     }
 }
 
@@ -330,58 +292,13 @@ fn read_reports(reports: &[(PathBuf, Format)]) -> Result<TestReport, Error> {
 }
 
 fn read_report(path: &Path, format: Format) -> Result<TestReport, Error> {
-    match format {
-        Format::JunitXml => junit::read(path),
-        Format::FailingTests => failing_tests::read(path),
-        Format::TestList => list::read(path),
-        Format::Csv => csv::read_outcomes(path),
-        found => Err(Error::new(
-            path,
-            ErrorKind::WrongFormat {
-                found,
-                wanted: "a test report",
-            },
-        )),
+    match format.reader() {
+        Reader::Outcomes(read)
+        | Reader::Log(read)
+        | Reader::Matrix {
+            read_outcomes: Some(read),
+            ..
+        } => read(path),
+        _ => Err(Error::wrong_format(path, format, "a test report")),
     }
-}
-
-/// Whether `path` is coverage to read, and not a project whose tests are yet to be run.
-pub fn holds_coverage(path: &Path) -> bool {
-    const BUILD_FILES: [&str; 12] = [
-        "Cargo.toml",
-        "pyproject.toml",
-        "setup.py",
-        "setup.cfg",
-        "pytest.ini",
-        "pom.xml",
-        "build.gradle",
-        "build.gradle.kts",
-        "build.xml",
-        "go.mod",
-        "package.json",
-        "CMakeLists.txt",
-    ];
-    const SAMPLE: usize = 16;
-
-    if !path.is_dir() || gzoltar::Files::find(path).is_some() {
-        return path.exists();
-    }
-    if BUILD_FILES.iter().any(|file| path.join(file).exists()) {
-        return false;
-    }
-    let sample = |folder: &Path| {
-        folder::entries(folder)
-            .unwrap_or_default()
-            .into_iter()
-            .take(SAMPLE)
-    };
-    let is_coverage =
-        |file: &Path| detect(file).is_ok_and(|format| format.content() != Content::Outcomes);
-    let entries: Vec<PathBuf> = sample(path).collect();
-    let found = entries
-        .iter()
-        .filter(|entry| is_coverage(entry) || sample(entry).any(|file| is_coverage(&file)))
-        .count();
-    // A project with no build file may still have a report or two lying in it.
-    2 * found > entries.len() || found > 2
 }

@@ -5,10 +5,11 @@ use std::path::Path;
 use testsift_core::Outcome;
 
 use crate::read::{Input, read_input};
-use crate::{Error, Format, ReadOptions, Reading, Tally, Warning};
+use crate::spec::Reader;
+use crate::{Error, Format, ReadOptions, Reading, Tally, TestReport, Warning};
 
 /// What a coverage file or test report holds. A field is `None` where the format does not say.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Summary {
     /// The format. For a folder of per-test files, that of the first.
@@ -19,6 +20,8 @@ pub struct Summary {
     pub failing: Option<usize>,
     /// The tests that were skipped.
     pub skipped: Option<usize>,
+    /// The packages, files or programs of a test report that failed to build or load, if any did.
+    pub broken: Option<usize>,
     /// The source files.
     pub files: Option<usize>,
     /// The lines, or a matrix's columns, and how many of them ran.
@@ -44,12 +47,7 @@ pub fn summarize(path: &Path, options: &ReadOptions) -> Result<Summary, Error> {
             blocks: run.blocks,
             ..Summary::blank(format)
         },
-        Input::Report(format, report) => Summary {
-            tests: Some(report.cases.len()),
-            failing: Some(report.count(Outcome::Failed)),
-            skipped: (format != Format::FailingTests).then(|| report.count(Outcome::Skipped)),
-            ..Summary::blank(format)
-        },
+        Input::Report(format, report) => Summary::of_report(format, &report),
     })
 }
 
@@ -60,12 +58,30 @@ impl Summary {
             tests: None,
             failing: None,
             skipped: None,
+            broken: None,
             files: None,
             elements: None,
             hits: None,
             branches: None,
             blocks: None,
             warnings: Vec::new(),
+        }
+    }
+
+    fn of_report(format: Format, report: &TestReport) -> Self {
+        let (failing, skipped) = (
+            report.count(Outcome::Failed),
+            report.count(Outcome::Skipped),
+        );
+        let is_log = matches!(format.reader(), Reader::Log(_));
+        Self {
+            tests: (!(is_log && report.failures_only)).then_some(report.cases.len()),
+            // Nobody knows how many of a broken part's tests fail, and none would read as success.
+            failing: (failing > 0 || report.broken.is_empty()).then_some(failing),
+            skipped: (skipped > 0 || !report.failures_only).then_some(skipped),
+            broken: Some(report.broken.len()).filter(|&parts| parts > 0),
+            warnings: Vec::from_iter(report.warning()),
+            ..Self::blank(format)
         }
     }
 

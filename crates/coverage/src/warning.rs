@@ -26,7 +26,13 @@ pub enum Warning {
     FilesIgnored(Vec<PathBuf>),
     /// These files were in the folder before it was written, and will be read along with the new ones.
     OlderFilesKept(Vec<PathBuf>),
-    /// No line has two tests, which is what coverage.py's `sysmon` core makes of contexts.
+    /// These packages, files or programs failed outside any test, as when they do not build or load.
+    PartsBroken(Vec<String>),
+    /// These columns of a matrix hold remarks, not coverage.
+    ColumnsSkipped(Vec<String>),
+    /// These columns of a matrix are taken for elements, though only the others name a place in the code.
+    ColumnsWithoutPlace(Vec<String>),
+    /// The database looks like the work of coverage.py's `sysmon` core, which records a line once.
     FirstTestOnly,
     /// This many skipped tests were not written, as the format has no word for them.
     SkippedTestsDropped(usize),
@@ -43,8 +49,11 @@ impl fmt::Display for Warning {
             }
             Self::FilesIgnored(files) => write!(f, "files that hold no coverage were ignored: {}", displayed(files)),
             Self::OlderFilesKept(files) => write!(f, "older files in the folder will be read as tests too: {}", displayed(files)),
+            Self::PartsBroken(parts) => write!(f, "these failed to build or load, or outside any test, so their tests have no results: {}", some_of(parts.iter())),
+            Self::ColumnsSkipped(titles) => write!(f, "columns that hold no coverage were skipped: {}", some_of(titles.iter())),
+            Self::ColumnsWithoutPlace(titles) => write!(f, "these columns name no line or function, unlike the others, and are ranked all the same: {}", some_of(titles.iter())),
             Self::FirstTestOnly => f.write_str(
-                "no line is covered by two tests. From Python 3.14, coverage.py credits a line to its \
+                "hardly a line is covered by two tests. From Python 3.14, coverage.py credits a line to its \
                  first test alone; measure again with COVERAGE_CORE=ctrace",
             ),
             Self::SkippedTestsDropped(count) => write!(f, "skipped tests were left out ({count}): the format has only pass and fail"),
@@ -56,7 +65,7 @@ fn some_of(names: impl ExactSizeIterator<Item = impl ToString>) -> String {
     let more = names.len().saturating_sub(SHOWN);
     let shown = names
         .take(SHOWN)
-        .map(|name| name.to_string())
+        .map(|name| name.to_string().replace('\n', "\\n"))
         .collect::<Vec<_>>()
         .join(", ");
     if more == 0 {

@@ -6,10 +6,10 @@ use std::path::Path;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use testsift_core::{Outcome, Spectrum};
-
-use crate::matrix::{self, cobertura, csv, gzoltar, lcov, tcm};
-use crate::{Error, ErrorKind, Format, Warning, sift};
 use testsift_files::write_atomically;
+
+use crate::spec::Output;
+use crate::{Error, ErrorKind, Format, Warning};
 
 /// Writes a spectrum in one of [`Format::WRITABLE`]. Each file is replaced atomically.
 ///
@@ -20,34 +20,22 @@ pub fn write_spectrum(
     path: &Path,
     format: Format,
 ) -> Result<Vec<Warning>, Error> {
-    let fits = match format {
-        Format::Gzoltar | Format::Tcm => matrix::require_outcomes(spectrum),
-        Format::Lcov | Format::Cobertura => lcov::require_lines(spectrum),
-        _ => Ok(()),
+    let Some(writer) = &format.spec().writer else {
+        let problem = format!("{format} is read, but not written");
+        return Err(Error::new(path, ErrorKind::Unwritable(problem)));
     };
-    fits.map_err(|kind| Error::new(path, kind))?;
-
+    (writer.check)(spectrum).map_err(|kind| Error::new(path, kind))?;
     let mut warnings = Vec::new();
-    match format {
-        Format::Sift => sift::write(spectrum, path)?,
-        Format::Gzoltar => gzoltar::write(spectrum, path)?,
-        Format::Cobertura => warnings.extend(cobertura::write(spectrum, path)?),
-        Format::Tcm => write_text(path, |output| tcm::write(spectrum, output))?,
-        Format::Csv => write_text(path, |output| csv::write(spectrum, output))?,
-        Format::Lcov => write_text(path, |output| lcov::write(spectrum, output))?,
-        _ => {
-            return Err(Error::new(
-                path,
-                ErrorKind::Unwritable(format!("{format} is read, but not written")),
-            ));
-        }
+    match writer.output {
+        Output::Text(write) => write_text(path, |output| write(spectrum, output))?,
+        Output::Path(write) => write(spectrum, path, &mut warnings)?,
     }
     let skipped = spectrum
         .tests()
         .iter()
         .filter(|test| test.outcome == Outcome::Skipped)
         .count();
-    if skipped > 0 && matches!(format, Format::Gzoltar | Format::Tcm | Format::Cobertura) {
+    if skipped > 0 && !writer.has_skipped_tests {
         warnings.push(Warning::SkippedTestsDropped(skipped));
     }
     Ok(warnings)

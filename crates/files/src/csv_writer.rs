@@ -1,5 +1,6 @@
 //! Writes tables in which a spreadsheet takes no cell for a formula.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
@@ -26,13 +27,8 @@ impl<W: Write> CsvWriter<W> {
     /// Writes one row.
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
         for cell in cells {
-            let cell = cell.as_ref();
-            if is_like_a_formula(cell) && cell.len() > 1 && cell.parse::<f64>().is_err() {
-                self.0.write_field(format!("'{cell}"))
-            } else {
-                self.0.write_field(cell)
-            }
-            .map_err(io_error)?;
+            let cell = guard_formula(cell.as_ref());
+            self.0.write_field(&*cell).map_err(io_error)?;
         }
         self.0.write_record(None::<&[u8]>).map_err(io_error)
     }
@@ -64,7 +60,17 @@ fn is_like_a_formula(text: &str) -> bool {
     (text.trim_start_matches(['\'', ' '])).starts_with(FORMULA_STARTS)
 }
 
-pub(crate) fn unguarded(cell: &str) -> &str {
+/// `text` behind an apostrophe if a spreadsheet would run it, for formats that are not quite CSV.
+pub fn guard_formula(text: &str) -> Cow<'_, str> {
+    if is_like_a_formula(text) && text.len() > 1 && text.parse::<f64>().is_err() {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
+}
+
+/// Undoes [`guard_formula`].
+pub fn unguard_formula(cell: &str) -> &str {
     let guarded = cell.strip_prefix('\'');
     guarded
         .filter(|text| is_like_a_formula(text))

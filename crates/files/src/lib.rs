@@ -29,7 +29,7 @@ mod table;
 mod text;
 
 pub use atomic::{write_atomically, write_if_changed};
-pub use csv_writer::{CsvWriter, to_csv};
+pub use csv_writer::{CsvWriter, guard_formula, to_csv, unguard_formula};
 pub use encoding::{decode, decoder};
 pub use error::{ReadError, ReadErrorKind};
 pub use journal::Journal;

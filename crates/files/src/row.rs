@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::csv_writer::unguarded;
+use crate::csv_writer::unguard_formula;
 use crate::error::{ReadError, ReadErrorKind};
 
 /// A row of a [`Table`](crate::Table).
@@ -32,7 +32,7 @@ impl Row {
     pub fn cell(&self, column: usize) -> &str {
         let range = self.cells.get(column).cloned();
         let cell = range.and_then(|range| self.text.get(range));
-        unguarded(cell.unwrap_or_default().trim())
+        unguard_formula(cell.unwrap_or_default().trim())
     }
 
     /// The cells up to the last that is not empty.

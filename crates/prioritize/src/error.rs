@@ -2,6 +2,8 @@ use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use testsift_files::{ReadError, ReadErrorKind};
+
 use crate::study::MissingInput;
 
 /// Why an input could not be used.
@@ -84,4 +86,14 @@ impl Error {
 
 fn lines(inputs: &[MissingInput]) -> String {
     inputs.iter().map(|input| format!("\n  {input}")).collect()
+}
+
+impl From<ReadError> for Error {
+    fn from(error: ReadError) -> Self {
+        let path = error.path.unwrap_or_default();
+        match error.kind {
+            ReadErrorKind::Io(source) => Self::Read { path, source },
+            kind => Self::malformed(&path, error.line.unwrap_or(1) as usize, kind),
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use comfy_table::{CellAlignment, presets};
 
-use crate::{one_line, spreadsheet_text};
+use crate::one_line;
 
 /// Rows of text under a header. It displays as aligned columns, with numbers to the right.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,17 +37,7 @@ impl Table {
 
     /// The table as CSV in which no cell is a formula.
     pub fn to_csv(&self) -> String {
-        let mut writer = csv::WriterBuilder::new()
-            .flexible(true)
-            .from_writer(Vec::new());
-        for row in std::iter::once(&self.header).chain(&self.rows) {
-            let cells = row.iter().map(|cell| spreadsheet_text(cell).into_owned());
-            writer
-                .write_record(cells)
-                .expect("writing to memory cannot fail");
-        }
-        let bytes = writer.into_inner().expect("writing to memory cannot fail");
-        String::from_utf8(bytes).expect("the cells are UTF-8")
+        testsift_files::to_csv(std::iter::once(&self.header).chain(&self.rows))
     }
 
     pub(crate) fn is_numeric(&self, column: usize) -> bool {

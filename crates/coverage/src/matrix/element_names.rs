@@ -17,7 +17,7 @@ struct Place {
 }
 
 /// A builder with a column for each name, in order.
-pub(super) fn builder_with(names: &[String], root: Option<&Path>) -> SpectrumBuilder {
+pub(crate) fn builder_with(names: &[String], root: Option<&Path>) -> SpectrumBuilder {
     let neighbours = || names.chunk_by(|one, next| split_line(one).0 == split_line(next).0);
     let places: Vec<Place> = neighbours()
         .map(|names| place_of(split_line(&names[0]).0))
@@ -47,6 +47,11 @@ pub(super) fn builder_with(names: &[String], root: Option<&Path>) -> SpectrumBui
         }
     }
     builder
+}
+
+/// Whether a name has a line, or a function with its file.
+pub(crate) fn names_a_place(name: &str) -> bool {
+    split_line(name).1.is_some() || place_of(name).function.is_some()
 }
 
 /// The name up to and with the `:` or `#` before its line, and the line.

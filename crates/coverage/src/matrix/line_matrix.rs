@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use testsift_core::{Element, ElementId, Outcome, Spectrum, SpectrumBuilder, Test};
 
 use crate::paths::{self, PathMap};
-use crate::{ErrorKind, LineCoverage, RunCoverage, limits};
+use crate::{ErrorKind, LineCoverage, RunCoverage, Warning, limits};
 
 #[derive(Clone, Copy)]
 pub(crate) struct FileIndex(u32);
@@ -17,6 +17,8 @@ pub(crate) struct LineMatrix {
     pub(crate) tests: Vec<Test>,
     /// Whether the tests are real ones, and not one label on a whole run.
     pub(crate) is_per_test: bool,
+    /// What the user should be told, if they are.
+    pub(crate) warnings: Vec<Warning>,
     test_by_name: FxHashMap<String, usize>,
     /// For each test, indices into `lines`.
     rows: Vec<Vec<u32>>,
@@ -98,15 +100,17 @@ impl LineMatrix {
         Ok(())
     }
 
-    /// Whether some line is covered by more than one test.
-    pub(crate) fn shares_a_line(&self) -> bool {
-        let mut first_test = vec![None; self.lines.len()];
-        let mut hits = self
-            .rows
-            .iter()
-            .enumerate()
-            .flat_map(|(test, row)| row.iter().map(move |&line| (test, line)));
-        hits.any(|(test, line)| *first_test[line as usize].get_or_insert(test) != test)
+    /// The most tests that cover any one line.
+    pub(crate) fn most_tests_on_a_line(&self) -> usize {
+        // For each line, its last test and how many it has had: a row may repeat a line.
+        let mut seen = vec![(usize::MAX, 0); self.lines.len()];
+        for (test, row) in self.rows.iter().enumerate() {
+            for &line in row {
+                let (last, count) = &mut seen[line as usize];
+                *count += usize::from(std::mem::replace(last, test) != test);
+            }
+        }
+        seen.into_iter().map(|(_, count)| count).max().unwrap_or(0)
     }
 
     /// The lines that ran at all, in a test or outside.

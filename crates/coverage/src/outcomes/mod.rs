@@ -1,13 +1,10 @@
 //! Test reports, which say what passed and what failed but not what it covered.
 
-pub(crate) mod failing_tests;
-pub(crate) mod junit;
-pub(crate) mod list;
 mod names;
 
 use std::time::Duration;
 
-use testsift_core::{Outcome, Spectrum};
+use testsift_core::{Outcome, Spectrum, TestName};
 
 pub use names::Matches;
 
@@ -21,6 +18,9 @@ pub struct TestReport {
     pub cases: Vec<TestCase>,
     /// Whether only failures are listed, so that a test which is absent has passed.
     pub failures_only: bool,
+    /// The packages, files or programs that failed outside any test, as when they do not build or
+    /// load. They have no entries.
+    pub broken: Vec<String>,
 }
 
 /// One entry of a test report.
@@ -80,17 +80,30 @@ impl TestReport {
             .count()
     }
 
+    /// What the user should be told of the report itself.
+    pub fn warning(&self) -> Option<Warning> {
+        (!self.broken.is_empty()).then(|| Warning::PartsBroken(self.broken.clone()))
+    }
+
+    pub(crate) fn add_broken(&mut self, part: &str) {
+        let part = if part.is_empty() { "the suite" } else { part };
+        if self.broken.last().is_none_or(|last| last != part) {
+            self.broken.push(part.to_owned());
+        }
+    }
+
     /// The entries of several reports of one run.
     pub(crate) fn joined(
         reports: impl Iterator<Item = Result<Self, Error>>,
     ) -> Result<Self, Error> {
         let mut whole = Self {
-            cases: Vec::new(),
             failures_only: true,
+            ..Self::default()
         };
         for report in reports {
             let report = report?;
             whole.failures_only &= report.failures_only;
+            whole.broken.extend(report.broken);
             whole.cases.extend(report.cases);
         }
         Ok(whole)
@@ -117,12 +130,19 @@ impl TestReport {
             return None;
         }
         let mut absent = Vec::new();
+        let dotted = |name: &str| TestName::parse(name.trim_end_matches(".py")).dotted();
+        let broken: Vec<String> = self.broken.iter().map(|part| dotted(part) + ".").collect();
+        let is_broken = |test: &str| broken.iter().any(|part| dotted(test).starts_with(part));
         for (test, case) in spectrum.tests_mut().iter_mut().zip(matches.cases) {
             match case {
                 Some(case) => {
                     test.outcome = case.outcome;
                     test.duration = case.duration.or(test.duration);
                     test.failure = case.failure.or(test.failure.take());
+                }
+                None if is_broken(&test.name) => {
+                    test.outcome = Outcome::Unknown;
+                    absent.push(test.name.clone());
                 }
                 None if self.failures_only && test.outcome != Outcome::Skipped => {
                     test.outcome = Outcome::Passed
@@ -144,6 +164,7 @@ impl TestReport {
             .count();
         let tests: Vec<String> = uncovered.iter().map(TestCase::full_name).collect();
         let warnings = [
+            self.warning(),
             (!absent.is_empty()).then_some(Warning::TestsWithoutOutcome(absent)),
             (!tests.is_empty()).then_some(Warning::TestsWithoutCoverage { tests, failing }),
         ];
@@ -187,7 +208,12 @@ impl TestCase {
         }
     }
 
-    fn add_failure_line(&mut self, line: &str) {
+    /// Takes in the end of one of the test's runs.
+    pub(crate) fn end(&mut self, outcome: Outcome, duration: Option<Duration>) {
+        (self.outcome, self.duration) = (weightier(self.outcome, outcome), duration);
+    }
+
+    pub(crate) fn add_failure_line(&mut self, line: &str) {
         match &mut self.failure {
             Some(failure) => ["\n", line]
                 .into_iter()

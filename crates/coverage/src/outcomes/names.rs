@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
-use testsift_core::Outcome;
+use testsift_core::{Outcome, TestName};
 
 use super::TestCase;
 
@@ -33,43 +33,34 @@ struct Rule {
     gathers: bool,
 }
 
-const RULES: [Rule; 7] = [
-    Rule {
-        test_keys: whole,
-        case_keys: tails,
-        gathers: false,
-    },
-    Rule {
-        test_keys: tails,
-        case_keys: whole,
-        gathers: false,
-    },
-    Rule {
-        test_keys: squashed,
-        case_keys: squashed_tails,
-        gathers: false,
-    },
-    Rule {
-        test_keys: squashed_tails,
-        case_keys: squashed,
-        gathers: false,
-    },
-    Rule {
-        test_keys: whole,
-        case_keys: function,
-        gathers: true,
-    },
-    Rule {
-        test_keys: whole,
-        case_keys: function_tails,
-        gathers: true,
-    },
-    Rule {
-        test_keys: tails,
-        case_keys: function,
-        gathers: true,
-    },
+const RULES: [Rule; 11] = [
+    pairing(whole, tails),
+    pairing(tails, whole),
+    pairing(sentence, whole),
+    pairing(whole, sentence),
+    pairing(squashed, squashed_tails),
+    pairing(squashed_tails, squashed),
+    pairing(squashed_sentence, squashed),
+    pairing(squashed, squashed_sentence),
+    gathering(whole, function),
+    gathering(whole, function_tails),
+    gathering(tails, function),
 ];
+
+const fn pairing(test_keys: Keys, case_keys: Keys) -> Rule {
+    Rule {
+        test_keys,
+        case_keys,
+        gathers: false,
+    }
+}
+
+const fn gathering(test_keys: Keys, case_keys: Keys) -> Rule {
+    Rule {
+        gathers: true,
+        ..pairing(test_keys, case_keys)
+    }
+}
 
 /// The distinct names of both sides, and which of them belong together.
 struct Pairing {
@@ -195,28 +186,8 @@ impl Pairing {
     }
 }
 
-/// Spells `a/b.py::C::t[x]`, `a.b.C#t[x]` and `t[x](a.b.C)` alike, as `a.b.C.t[x]`.
 fn dotted(name: &str) -> String {
-    let name = name.trim();
-    let name = name.strip_suffix("()").unwrap_or(name);
-    let is_class = |text: &str| {
-        text.chars()
-            .all(|character| character.is_alphanumeric() || "._$".contains(character))
-    };
-    if let Some((method, class)) = name
-        .strip_suffix(')')
-        .and_then(|name| name.rsplit_once('('))
-        && is_class(class)
-        && !without_parameters(method).contains([':', '#', '.', ' ', '/'])
-    {
-        return format!("{class}.{method}");
-    }
-    let (path, parameters) = name.split_at(name.find('[').unwrap_or(name.len()));
-    let path = path
-        .trim_start_matches("./")
-        .replace(".py::", ".")
-        .replace("::", ".");
-    path.replace(['#', '/', '\\'], ".") + parameters
+    TestName::parse(name).dotted()
 }
 
 fn without_parameters(name: &str) -> &str {
@@ -252,6 +223,17 @@ fn squashed_tails(name: &str) -> Vec<Cow<'_, str>> {
         .iter()
         .map(|tail| squashed(tail).concat().into())
         .collect()
+}
+
+/// The `describe` blocks and the title without the file, which is Jest's full name of a test.
+fn sentence(name: &str) -> Vec<Cow<'_, str>> {
+    let titles = name.split_once(" > ").map(|(_file, titles)| titles);
+    Vec::from_iter(titles.map(|titles| titles.replace(" > ", " ").into()))
+}
+
+fn squashed_sentence(name: &str) -> Vec<Cow<'_, str>> {
+    let sentences = sentence(name).into_iter();
+    sentences.map(|it| squashed(&it).concat().into()).collect()
 }
 
 fn function(name: &str) -> Vec<Cow<'_, str>> {

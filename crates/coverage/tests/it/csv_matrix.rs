@@ -1,6 +1,8 @@
 //! The plain matrix, as people and spreadsheets save it.
 
-use crate::files::{rows, spectrum_in};
+use testsift_coverage::{Format, ReadOptions, Warning, read_spectrum, write_spectrum};
+
+use crate::files::{Scratch, rows, spectrum_at, spectrum_in};
 
 #[test]
 fn every_layout_reads_alike() {
@@ -34,4 +36,60 @@ fn names_may_hold_separators_and_quotes() {
         rows(&spectrum),
         ["t[1,2] Failed: f(a,b):1", "5\" nail Passed:"]
     );
+}
+
+#[test]
+fn names_are_written_whole() {
+    let spectrum = spectrum_in("test,outcome,\"x\ny\"\n\"=a\n::b\u{1b}\",fail,1\n").unwrap();
+    let scratch = Scratch::new();
+    write_spectrum(&spectrum, &scratch.path("a"), Format::Csv).unwrap();
+    let copy = spectrum_at(&scratch.path("a"));
+    assert_eq!(rows(&copy), ["=a\n::b\u{1b} Failed: x\ny"]);
+}
+
+#[test]
+fn remarks_are_told_from_elements() {
+    let names = |names: &str| names.split('|').map(String::from).collect();
+    let skipped = |titles| vec![Warning::ColumnsSkipped(names(titles))];
+    for (content, elements, warnings) in [
+        (
+            "id,test,outcome,a.c:1\n1,t,fail,1\n",
+            "a.c:1",
+            skipped("id"),
+        ),
+        (
+            "test,outcome,duration_ms,Time (s),a.c:1\nt,fail,0,0.1,1\nu,pass,1,2,0\n",
+            "a.c:1",
+            skipped("duration_ms|Time (s)"),
+        ),
+        (
+            "test,outcome,a.c:1,a.c:2,Owner,Memory\nt,fail,1,1,Ann,12\n",
+            "a.c:1|a.c:2",
+            skipped("Owner|Memory"),
+        ),
+        (
+            "test,outcome,a.c:1,parse\nt,fail,1,1\n",
+            "a.c:1|parse",
+            vec![Warning::ColumnsWithoutPlace(names("parse"))],
+        ),
+        (
+            "test,outcome,main,time,message,name\nt,fail,7,1,1,1\n",
+            "main|time|message|name",
+            vec![],
+        ),
+        (
+            "No.,test,outcome,main,time\n1,t,fail,1,0.5\n2,u,pass,1,1\n",
+            "main",
+            skipped("No.|time"),
+        ),
+    ] {
+        let scratch = Scratch::new();
+        let reading = read_spectrum(&scratch.write("a", content), &ReadOptions::default()).unwrap();
+        let found: Vec<String> = reading
+            .spectrum
+            .elements()
+            .map(|it| it.to_string())
+            .collect();
+        assert_eq!((found, reading.warnings), (names(elements), warnings));
+    }
 }

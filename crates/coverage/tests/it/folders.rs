@@ -175,3 +175,18 @@ fn a_project_with_a_report_in_it_is_not_coverage() {
     scratch.write("pyproject.toml", "");
     assert!(!holds_coverage(&scratch.path("")));
 }
+
+/// The databases are of one project under Python 3.14, which has a line with a lambda.
+#[test]
+fn a_database_that_credits_only_first_tests_is_noticed() {
+    for core in ["sysmon", "ctrace"] {
+        for kind in ["lines", "arcs"] {
+            let path = sample(&format!("sysmon/{core}-{kind}.sqlite.gz"));
+            let warnings = read_spectrum(&path, &ReadOptions::default())
+                .unwrap()
+                .warnings;
+            let is_noticed = warnings.contains(&Warning::FirstTestOnly);
+            assert_eq!(is_noticed, core == "sysmon", "{core} {kind}");
+        }
+    }
+}

@@ -149,3 +149,53 @@ fn a_list_must_not_mix_bare_names_with_outcomes() {
     let error = read_outcomes(&Scratch::new().write("list", "a,pass\nb\n")).unwrap_err();
     assert_eq!(error.line, Some(2));
 }
+
+#[test]
+fn jests_full_names_match_those_with_a_file() {
+    let junit = r#"<testsuite><testcase classname="fee a + b" name="fee a + b"><failure/></testcase>
+        <testcase classname="fee a - b" name="fee a - b"/><testcase classname=" alone" name=" alone"/>
+        <testcase classname="tax" name="is due"/></testsuite>"#;
+    let tests = [
+        "src/calc.test.js > fee > a + b",
+        "src/calc.test.js > fee > a - b",
+        "src/calc.test.js > alone",
+        "src/calc.test.js > tax > is due",
+    ];
+    let expected = [Failed, Passed, Passed, Passed].map(Some);
+    assert_eq!(outcomes_of(junit, &tests), expected);
+}
+
+#[test]
+fn an_empty_report_is_no_success() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "reports/TEST-a.xml",
+        "<testsuite><testcase name='a'/></testsuite>",
+    );
+    let crashed = scratch.write("reports/TEST-b.xml", "");
+    for path in [
+        crashed,
+        scratch.path("reports"),
+        scratch.write("a.txt", "\n"),
+    ] {
+        let error = read_outcomes(&path).unwrap_err();
+        assert!(matches!(error.kind, ErrorKind::Empty), "{error}");
+    }
+    let defects4j = read_outcomes(&scratch.write("failing_tests", "")).unwrap();
+    assert!(defects4j.failures_only && defects4j.cases.is_empty());
+}
+
+#[test]
+fn a_report_may_be_in_any_encoding() {
+    for (declared, name, expected) in [
+        (" encoding='ISO-8859-1'", &b"caf\xe9"[..], "café"),
+        (" encoding='windows-1251'", b"\xe4\xe0", "да"),
+        (" encoding='UTF-16'", "café".as_bytes(), "café"),
+        ("", b"\x80", "€"),
+    ] {
+        let start = format!("<?xml version='1.0'{declared}?><testsuite><testcase name='");
+        let content = [start.as_bytes(), name, b"'/></testsuite>"].concat();
+        let report = read_outcomes(&Scratch::new().write("a.xml", content)).unwrap();
+        assert_eq!(report.cases[0].name, expected);
+    }
+}

@@ -26,6 +26,7 @@ fn the_stored_sample_of_each_format_opens() {
         "fares.tcm",
         "fares.csv",
         "fares.info",
+        "fares-without-counts.info",
         "gzoltar",
         "cobertura",
     ] {

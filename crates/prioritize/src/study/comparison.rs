@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use testsift_files::CsvWriter;
 use testsift_stats::{TukeyHsd, mean};
 
 use super::exact_mean::exact_mean;
@@ -89,10 +90,10 @@ impl Comparison {
             let columns = self.columns(metric, index);
             for run in 0..columns.first().map_or(0, |runs| runs.len()) {
                 let scores = columns.iter().map(|runs| runs[run].to_string());
-                table.write_record([project.clone(), run.to_string()].into_iter().chain(scores))?;
+                table.row([project.clone(), run.to_string()].into_iter().chain(scores))?;
             }
         }
-        table.flush()
+        table.finish().map(drop)
     }
 
     /// Writes the artifact's `METRIC-perproj.tsv`.
@@ -101,9 +102,9 @@ impl Comparison {
         for (index, project) in self.projects.iter().enumerate() {
             let means = self.columns(metric, index).into_iter().filter_map(mean);
             let means = means.map(|mean| mean.to_string());
-            table.write_record([project.clone()].into_iter().chain(means))?;
+            table.row([project.clone()].into_iter().chain(means))?;
         }
-        table.flush()
+        table.finish().map(drop)
     }
 
     /// Writes Tukey's letters for `group` as R does: its header has no title for the techniques.
@@ -131,12 +132,10 @@ impl Comparison {
         self.techniques.iter().filter_map(column).collect()
     }
 
-    fn table<W: Write>(&self, keys: &[&str], output: W) -> io::Result<csv::Writer<W>> {
-        let mut table = csv::WriterBuilder::new()
-            .delimiter(b'\t')
-            .from_writer(output);
+    fn table<W: Write>(&self, keys: &[&str], output: W) -> io::Result<CsvWriter<W>> {
+        let mut table = CsvWriter::with_separator(output, b'\t');
         let techniques = self.techniques.iter().map(Technique::to_string);
-        table.write_record(keys.iter().map(|&key| key.to_owned()).chain(techniques))?;
+        table.row(keys.iter().map(|&key| key.to_owned()).chain(techniques))?;
         Ok(table)
     }
 }

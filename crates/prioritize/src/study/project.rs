@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use testsift_core::TestName;
 
 use super::documents::Documents;
 use super::layout::{Input, Layout};
@@ -189,7 +190,7 @@ impl Project {
     }
 
     fn keeps(&self, test: &str, changed: &[u32]) -> bool {
-        let class = test.split_once('#').map_or(test, |(class, _)| class);
+        let class = TestName::parse(test).class().unwrap_or(test);
         let passes = |filter: &Input| match filter {
             Input::ParameterMap => common(self.reads.read_by(test), changed).next().is_some(),
             Input::MethodCoverage => self.methods.contains_key(test),

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::IgnoredAny;
+use testsift_files::Row;
 
 use super::exact_mean::exact_mean;
 use super::layout::Location;
@@ -33,7 +34,7 @@ pub(super) enum Cause {
 /// Leaves out the tests whose time was not found.
 pub(super) fn runs(path: &Path) -> Result<ByTest<Run>, Error> {
     let mut runs = ByTest::default();
-    text::for_each_row(path, |fields| {
+    text::for_each_row(path, |fields, row| {
         let &[test, outcome, time, ..] = fields else {
             return Err("expected a test, p or f, and a time, separated by tabs".to_owned());
         };
@@ -43,7 +44,7 @@ pub(super) fn runs(path: &Path) -> Result<ByTest<Run>, Error> {
                 "f" | "F" => true,
                 _ => return Err(format!("expected p or f, found `{outcome}`")),
             };
-            let seconds = seconds(time)?;
+            let seconds = seconds(row, 2)?;
             runs.insert(test.to_owned(), Run { failed, seconds });
         }
         Ok(())
@@ -54,7 +55,7 @@ pub(super) fn runs(path: &Path) -> Result<ByTest<Run>, Error> {
 /// Of a test's effective rows the last holds, as in the paper's artifact.
 pub(super) fn causes(path: &Path) -> Result<ByTest<Cause>, Error> {
     let mut causes = ByTest::default();
-    text::for_each_row(path, |fields| {
+    text::for_each_row(path, |fields, _| {
         let &[test, kind, ref rest @ ..] = fields else {
             return Err("expected a test, a kind and parameters, separated by tabs".to_owned());
         };
@@ -76,19 +77,22 @@ pub(super) fn causes(path: &Path) -> Result<ByTest<Cause>, Error> {
 
 pub(super) fn default_times(path: &Path) -> Result<ByTest<f64>, Error> {
     let mut means = ByTest::default();
-    text::for_each_row(path, |fields| {
+    text::for_each_row(path, |fields, row| {
         let &[test, _, ..] = fields else {
             return Err("expected a test and its times, separated by tabs".to_owned());
         };
-        let times: Result<Vec<f64>, _> = fields[1..].iter().map(|time| seconds(time)).collect();
+        let times: Result<Vec<f64>, _> = (1..fields.len())
+            .map(|column| seconds(row, column))
+            .collect();
         means.insert(test.to_owned(), exact_mean(&times?));
         Ok(())
     })?;
     Ok(means)
 }
 
-fn seconds(field: &str) -> Result<f64, String> {
-    match field.parse::<f64>() {
+fn seconds(row: &Row, column: usize) -> Result<f64, String> {
+    let field = row.cell(column);
+    match row.number(column) {
         Ok(0.0) => Ok(SHORTEST_SECONDS),
         Ok(seconds) if (1e-12..1e12).contains(&seconds) => Ok(seconds),
         _ => Err(format!("expected seconds such as 1.25, found `{field}`")),
@@ -98,7 +102,7 @@ fn seconds(field: &str) -> Result<f64, String> {
 /// The new name of each deprecated parameter.
 pub(super) fn renames(path: &Path) -> Result<FxHashMap<String, String>, Error> {
     let mut renames = FxHashMap::default();
-    text::for_each_row(path, |fields| {
+    text::for_each_row(path, |fields, _| {
         let &[old, new] = fields else {
             return Err("expected an old and a new name, separated by a tab".to_owned());
         };
@@ -111,7 +115,10 @@ pub(super) fn renames(path: &Path) -> Result<FxHashMap<String, String>, Error> {
 /// Classes and tests to leave out.
 pub(super) fn exclusions(path: &Path) -> Result<FxHashSet<String>, Error> {
     let text = text::read(path)?;
-    Ok(text.lines().map(|line| line.trim().to_owned()).collect())
+    Ok(text
+        .split(['\n', '\r'])
+        .map(|line| line.trim().to_owned())
+        .collect())
 }
 
 pub(super) fn coverage(file: &Location) -> Result<ByTest<Vec<u32>>, Error> {

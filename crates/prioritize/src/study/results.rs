@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use testsift_files::{Row, Table};
+
 use super::{Comparison, Metric, Technique, check_project, group, log, sort_projects};
 use crate::{Error, text};
 
@@ -180,33 +182,38 @@ fn read_table(file: &Path) -> Result<Vec<Column>, Error> {
         let message = "this is no log, and its name lacks the APMDc or APMD of a per-run table";
         Error::malformed(file, 1, message)
     })?;
-    let mut header: Option<Header> = None;
-    let mut columns: BTreeMap<(String, Technique), BTreeMap<u32, f64>> = BTreeMap::new();
-    text::for_each_row(file, |fields| {
-        let Some(header) = &header else {
-            header = Some(Header::new(fields)?);
-            return Ok(());
-        };
-        let width = header.techniques.len() + 2;
-        if fields.len() != width {
-            return Err(format!("expected {width} fields, found {}", fields.len()));
+    let has_keys = |row: &Row| row.column("project").and(row.column("run")).is_some();
+    let table = Table::open(file, has_keys)?;
+    let header = Header::of(&table).ok_or_else(|| {
+        let message = "expected the header of a per-run table: project, run and techniques";
+        Error::malformed(file, 1, message)
+    })??;
+    let mut columns: BTreeMap<(String, Technique), BTreeMap<u64, f64>> = BTreeMap::new();
+    for row in table {
+        let row = row?;
+        let (width, found) = (header.width, row.cells().len());
+        if found != width {
+            return Err(row
+                .error(format!("expected {width} fields, found {found}"))
+                .into());
         }
-        let (project, run) = (fields[header.project], fields[header.run]);
-        let number = run
-            .parse()
-            .map_err(|_| format!("`{run}` is no run's number"))?;
+        let (project, run) = (row.cell(header.project), row.whole_number(header.run)?);
         for &(field, technique) in &header.techniques {
+            let score = checked_score(row.number(field).ok(), row.cell(field));
             let runs = columns.entry((project.to_owned(), technique)).or_default();
-            if runs.insert(number, score(fields[field])?).is_some() {
-                return Err(format!("run {run} of {technique} on {project} comes twice"));
+            if runs
+                .insert(run, score.map_err(|it| row.error(it))?)
+                .is_some()
+            {
+                let problem = format!("run {run} of {technique} on {project} comes twice");
+                return Err(row.error(problem).into());
             }
         }
-        Ok(())
-    })?;
+    }
     if columns.is_empty() {
         return Err(Error::malformed(file, 1, "the table has no scores"));
     }
-    let column = |((project, technique), runs): (_, BTreeMap<u32, f64>)| Column {
+    let column = |((project, technique), runs): (_, BTreeMap<u64, f64>)| Column {
         project,
         technique,
         metric,
@@ -219,30 +226,38 @@ fn read_table(file: &Path) -> Result<Vec<Column>, Error> {
 struct Header {
     project: usize,
     run: usize,
+    width: usize,
     techniques: Vec<(usize, Technique)>,
 }
 
 impl Header {
-    fn new(titles: &[&str]) -> Result<Self, String> {
-        let find = |name: &str| {
-            let found = titles.iter().position(|t| t.eq_ignore_ascii_case(name));
-            found.ok_or("expected the header of a per-run table: project, run and techniques, separated by tabs")
-        };
-        let (project, run) = (find("project")?, find("run")?);
-        let techniques = (0..titles.len())
-            .filter(|field| ![project, run].contains(field))
-            .map(|field| Ok((field, titles[field].parse()?)))
+    fn of(table: &Table<'_>) -> Option<Result<Self, Error>> {
+        let (titles, project, run) = (
+            table.header()?,
+            table.column("project")?,
+            table.column("run")?,
+        );
+        let techniques = (titles.cells().enumerate())
+            .filter(|(field, title)| ![project, run].contains(field) && !title.is_empty())
+            .map(|(field, title)| Ok((field, title.parse()?)))
             .collect::<Result<_, Error>>();
-        Ok(Self {
-            project,
-            run,
-            techniques: techniques.map_err(|error| error.to_string())?,
+        Some(match techniques {
+            Ok(techniques) => Ok(Self {
+                project,
+                run,
+                width: titles.cells().len(),
+                techniques,
+            }),
+            Err(error) => Err(titles.error(error).into()),
         })
     }
 }
 
 pub(super) fn score(field: &str) -> Result<f64, String> {
-    let score = field.trim().parse().ok();
+    checked_score(field.trim().parse().ok(), field)
+}
+
+fn checked_score(score: Option<f64>, field: &str) -> Result<f64, String> {
     let score = score.filter(|score| (0.0..=1.0).contains(score));
     score.ok_or_else(|| format!("expected a score from 0 to 1, such as 0.95, found `{field}`"))
 }
