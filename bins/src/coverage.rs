@@ -2,11 +2,9 @@
 
 use std::path::PathBuf;
 
-use serde_json::{Value, json};
-use testsift_core::Spectrum;
-use testsift_coverage::{Format, Summary, Tally};
-use testsift_project::WorkFolder;
-use testsift_report::Table;
+use testsift_engine::Cancel;
+use testsift_engine::coverage::{self, Destination, Error, Format, Written};
+use testsift_report::coverage::receipt;
 
 use crate::cases::CaseArgs;
 use crate::collect::CollectArgs;
@@ -80,7 +78,7 @@ struct ConvertArgs {
     /// Per-test coverage: a file or a folder
     path: PathBuf,
     #[command(flatten)]
-    destination: Destination,
+    destination: DestinationArgs,
     #[command(flatten)]
     input: InputArgs,
 }
@@ -91,13 +89,13 @@ struct MergeArgs {
     #[arg(required = true)]
     paths: Vec<PathBuf>,
     #[command(flatten)]
-    destination: Destination,
+    destination: DestinationArgs,
     #[command(flatten)]
     input: InputArgs,
 }
 
 #[derive(Debug, clap::Args)]
-struct Destination {
+struct DestinationArgs {
     /// The file to write; a folder for gzoltar and cobertura
     #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
@@ -108,107 +106,67 @@ struct Destination {
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<(), Failure> {
-    match args.action {
-        Action::Collect(args) => collect(args, console),
-        Action::Show(args) => show(&args, console),
-        Action::Convert(args) => convert(&args, console),
-        Action::Merge(args) => merge(&args, console),
+    let cancel = &Cancel::current();
+    let written = match args.action {
+        Action::Show(args) => {
+            let summary = coverage::show(&args.input.input(&args.path), console, cancel)?;
+            console.warn_all(&summary.warnings);
+            return args.output.render(console, &summary);
+        }
+        Action::Collect(args) => collect(args, console, cancel)?,
+        Action::Convert(args) => {
+            let destination = Destination::new(args.destination.output, args.destination.to)?;
+            coverage::convert(&args.input.input(&args.path), &destination, console, cancel)?
+        }
+        Action::Merge(args) => {
+            let destination = Destination::new(args.destination.output, args.destination.to)?;
+            let (first, others) = (args.input.input(&args.paths[0]), &args.paths[1..]);
+            coverage::merge(&first, others, &destination, console, cancel)?
+        }
+    };
+    console.clear_progress();
+    console.warn_all(&written.warnings);
+    let unsaved = || {
+        Failure::new(
+            Exit::Io,
+            "nothing was written; name a file elsewhere with --output",
+        )
+    };
+    console.note(receipt(&written).ok_or_else(unsaved)?);
+    match cancel.is_requested() {
+        true => Err(Failure::silent(Exit::Interrupted)),
+        false => Ok(()),
     }
 }
 
-fn collect(args: CollectCommand, console: &Console) -> Result<(), Failure> {
+fn collect(args: CollectCommand, console: &Console, cancel: &Cancel) -> Result<Written, Failure> {
     if let Some(subject) = args.cases.subject(&args.project)? {
         let output = args.output.map_or_else(|| subject.reports(), Ok)?;
         let format = args.to.or(Format::from_extension(&output));
-        let spectrum = subject.collect(&args.collect, console)?;
-        let destination = Destination { output, to: format };
-        return destination.write(&spectrum, format.unwrap_or(Format::Cobertura), console);
+        let destination = Destination::new(output, format.or(Some(Format::Cobertura)))?;
+        return Ok(destination.write(&subject.collect(&args.collect, console)?, Vec::new())?);
     }
-    let default = || args.project.join(WorkFolder::NAME).join("spectrum.sift");
-    let destination = Destination {
-        output: args.output.unwrap_or_else(default),
-        to: args.to,
-    };
-    let format = destination.format()?;
-    let spectrum = crate::collect::collect(&args.project, &args.collect, console)?;
-    destination.write(&spectrum, format, console)
+    let destination = args
+        .output
+        .map(|path| Destination::new(path, args.to))
+        .transpose()?;
+    let options = args.collect.options(&args.project);
+    Ok(coverage::collect(
+        &options,
+        destination.as_ref(),
+        console,
+        cancel,
+    )?)
 }
 
-fn show(args: &ShowArgs, console: &Console) -> Result<(), Failure> {
-    let summary = testsift_coverage::summarize(&args.path, &args.input.options())?;
-    input::warn(&summary.warnings, console);
-    let fields = fields_of(&summary);
-    let is_for_people = args.output.format == crate::output::Format::Table;
-    let shown = fields
-        .iter()
-        .filter(|(_, value)| !(is_for_people && value.is_null()));
-    let mut table = Table::new(shown.clone().map(|(key, _)| key));
-    table.push(shown.map(|(_, value)| match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        number => number.to_string(),
-    }));
-    args.output.show(console, &table, &Value::from_iter(fields))
-}
-
-fn fields_of(summary: &Summary) -> [(&'static str, Value); 13] {
-    let total = |tally: Option<Tally>| json!(tally.map(|tally| tally.total));
-    let covered = |tally: Option<Tally>| json!(tally.map(|tally| tally.covered));
-    [
-        ("format", json!(summary.format.name())),
-        ("tests", json!(summary.tests)),
-        ("failing", json!(summary.failing)),
-        ("skipped", json!(summary.skipped)),
-        ("broken", json!(summary.broken)),
-        ("files", json!(summary.files)),
-        ("elements", total(summary.elements)),
-        ("covered", covered(summary.elements)),
-        ("hits", json!(summary.hits)),
-        ("branches", total(summary.branches)),
-        ("covered_branches", covered(summary.branches)),
-        ("blocks", total(summary.blocks)),
-        ("covered_blocks", covered(summary.blocks)),
-    ]
-}
-
-fn convert(args: &ConvertArgs, console: &Console) -> Result<(), Failure> {
-    let format = args.destination.format()?;
-    let spectrum = input::read_spectrum(&args.path, &args.input, console)?;
-    args.destination.write(&spectrum, format, console)
-}
-
-fn merge(args: &MergeArgs, console: &Console) -> Result<(), Failure> {
-    let format = args.destination.format()?;
-    let reading = testsift_coverage::read_shards(&args.paths, &args.input.options())?;
-    input::warn(&reading.warnings, console);
-    args.destination.write(&reading.spectrum, format, console)
-}
-
-impl Destination {
-    fn format(&self) -> Result<Format, Failure> {
-        self.to
-            .or_else(|| Format::from_extension(&self.output))
-            .ok_or_else(|| {
-                let message = format!(
-                    "the name {} does not say which format to write; add --to",
-                    self.output.display()
-                );
-                Failure::new(Exit::Usage, message)
-            })
-    }
-
-    fn write(&self, spectrum: &Spectrum, format: Format, console: &Console) -> Result<(), Failure> {
-        input::warn(
-            &testsift_coverage::write_spectrum(spectrum, &self.output, format)?,
-            console,
-        );
-        console.note(format_args!(
-            "wrote {} (tests: {}, failing: {}, elements: {})",
-            self.output.display(),
-            spectrum.test_count(),
-            spectrum.failing().count(),
-            spectrum.element_count()
-        ));
-        Ok(())
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Run(cause) => cause.into(),
+            Error::File(cause) => cause.into(),
+            Error::UnknownFormat(_) => Self::new(Exit::Usage, format_args!("{error}; add --to")),
+            Error::Interrupted => Self::new(Exit::Interrupted, error),
+            _ => Self::new(Exit::BadInput, error),
+        }
     }
 }

@@ -1,13 +1,12 @@
 //! `testsift prioritize`.
 
+mod messages;
 mod order;
 mod report;
 mod study;
 
-use testsift_prioritize::Error;
-
 use crate::console::Console;
-use crate::exit::{Exit, Failure};
+use crate::exit::Failure;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  testsift prioritize order --since origin/main --run")]
@@ -40,17 +39,5 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<(), Failure> {
         Action::Order(args) => order::run(&args, console),
         Action::Study(args) => study::run(&args, console),
         Action::Report(args) => report::run(&args, console),
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        match error {
-            Error::Read { path, source } => Self::io(&path, source),
-            Error::UnknownProject { .. } | Error::UnknownTechnique(_) | Error::UnknownMetric(_) => {
-                Self::new(Exit::Usage, error)
-            }
-            _ => Self::new(Exit::BadInput, error),
-        }
     }
 }

@@ -2,17 +2,14 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::Instant;
 
-use serde_json::{Map, Value, json};
-use testsift_core::Progress;
-use testsift_prioritize::Error;
-use testsift_prioritize::study::{Dataset, Fidelity, Group, Metric, Technique};
-use testsift_report::Table;
+use testsift_engine::Cancel;
+use testsift_engine::prioritize::{Fidelity, Group, Metric, study};
 
+use super::messages::tell;
 use crate::console::Console;
-use crate::exit::{Exit, Failure};
-use crate::output::{OutputArgs, limit_threads, write_file};
+use crate::exit::Failure;
+use crate::output::{OutputArgs, limit_threads};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -69,86 +66,17 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
     limit_threads(args.jobs);
-    let dataset = Dataset::open(&args.data)?;
-    let fidelity = if args.as_published {
-        Fidelity::AsPublished
-    } else {
-        Fidelity::Corrected
-    };
-    let titles = args.metric.iter().map(Metric::to_string);
-    let mut table = Table::new(
-        ["Project".into(), "Technique".into()]
-            .into_iter()
-            .chain(titles),
-    );
-    let mut entries = Vec::new();
-
-    for (project, techniques) in plan(args, &dataset, console)? {
-        let start = Instant::now();
-        console.begin(&format!("Reading {project}"), None);
-        let study = dataset.study(project, &techniques, fidelity)?;
-        for note in study.notes() {
-            console.warn(note);
-        }
-        let log = study.run(args.nrun, args.seed, console);
-        let file = args.logdir.join(format!("{project}.log"));
-        write_file(&file, |output| {
-            log.write(
-                output,
-                &args.metric,
-                args.tcps.name(),
-                &args.logdir,
-                start.elapsed(),
-            )
-        })?;
-        console.note(format_args!("wrote {}", file.display()));
-
-        for technique in techniques {
-            let mut row = vec![project.clone(), technique.to_string()];
-            let mut means = Map::new();
-            for &metric in &args.metric {
-                let mean = log.mean(technique, metric);
-                row.extend(mean.map(|mean| format!("{mean:.4}")));
-                means.insert(metric.to_string(), Value::from(mean));
-            }
-            entries.push(json!({"project": row[0], "technique": row[1], "means": means}));
-            table.push(row);
-        }
+    let mut options = study::Options::new(&args.data, args.tcps.clone(), &args.logdir);
+    options.projects.clone_from(&args.project);
+    options.metrics.clone_from(&args.metric);
+    (options.runs, options.seed, options.skip_missing) = (args.nrun, args.seed, args.skip_missing);
+    if args.as_published {
+        options.fidelity = Fidelity::AsPublished;
     }
-    args.output.show(console, &table, &entries)
-}
-
-/// Each project's techniques, after a check of all the files that they need.
-fn plan<'a>(
-    args: &'a Args,
-    dataset: &'a Dataset,
-    console: &Console,
-) -> Result<Vec<(&'a String, Vec<Technique>)>, Failure> {
-    let projects = match args.project.as_slice() {
-        [] => dataset.projects(),
-        named => named,
-    };
-    let (mut plan, mut missing) = (Vec::new(), Vec::new());
-    for project in projects {
-        let mut techniques = args.tcps.techniques().to_vec();
-        for input in dataset.missing(project, &techniques)? {
-            techniques.retain(|technique| !input.techniques.contains(technique));
-            missing.push(input);
-        }
-        if !techniques.is_empty() {
-            plan.push((project, techniques));
-        }
+    let scores = study::run(&options, console, &Cancel::current())?;
+    tell(&scores.warnings, console);
+    for log in &scores.logs {
+        console.note(format_args!("wrote {}", log.display()));
     }
-    let lack = (!missing.is_empty()).then_some(Error::MissingInputs(missing));
-    match (lack, plan.is_empty()) {
-        (None, true) => return Err(Failure::new(Exit::BadInput, "the dataset has no project")),
-        (None, false) => {}
-        (Some(lack), true) => return Err(lack.into()),
-        (Some(lack), false) if args.skip_missing => console.warn(lack),
-        (Some(lack), false) => {
-            let advice = format_args!("{lack}\nAdd --skip-missing to run the others.");
-            return Err(Failure::new(Exit::BadInput, advice));
-        }
-    }
-    Ok(plan)
+    args.output.render(console, &scores)
 }

@@ -45,7 +45,7 @@ mod write;
 pub use error::{Error, ErrorKind};
 pub use formats::Format;
 pub use merge::merge;
-pub use outcomes::{Matches, TestCase, TestReport};
+pub use outcomes::{Matches, TestCase, TestReport, pair_names};
 pub use project::holds_coverage;
 pub use read::{ReadOptions, Reading, read_outcomes, read_run, read_shards, read_spectrum};
 pub use run::{LineCoverage, RunCoverage, Tally};

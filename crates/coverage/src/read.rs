@@ -256,6 +256,7 @@ impl Reading {
             return Ok(());
         };
         let report = TestReport::joined(paths.iter().map(|path| read_outcomes(path)))?;
+        report.check_usable(first)?;
         let warnings = report.apply_to(&mut self.spectrum).ok_or_else(|| {
             let covered = self.spectrum.tests().first().map(|test| test.name.clone());
             let kind = ErrorKind::NoMatchingTest {
@@ -264,10 +265,6 @@ impl Reading {
             };
             Error::new(first, kind)
         });
-        // A spectrum without failures would pass for that of a good run.
-        if !report.broken.is_empty() && report.count(Outcome::Failed) == 0 {
-            return Err(Error::new(first, ErrorKind::PartsBroken(report.broken)));
-        }
         self.warnings.extend(warnings?);
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use testsift_core::Spectrum;
-use testsift_coverage::{Error, Format, ReadOptions};
+use testsift_coverage::{Error, Format, ReadOptions, Reading};
 use testsift_project::{Secrets, SourceTree, WorkFolder, align_with_sources};
 
 use crate::warning::Warning;
@@ -78,15 +78,19 @@ impl Input {
     /// Reads per-test coverage in any format, with its secrets masked.
     pub fn read(&self) -> Result<Loaded, Error> {
         let reading = testsift_coverage::read_spectrum(&self.path, &self.read_options())?;
+        Ok(self.load(reading))
+    }
+
+    pub(crate) fn load(&self, reading: Reading) -> Loaded {
         let mut spectrum = reading.spectrum;
         Secrets::of_project(&self.root_of_coverage()).conceal(&mut spectrum);
         let recorded = spectrum.provenance().caveats.iter().cloned();
         let of_reading = reading.warnings.into_iter().map(Warning::Coverage);
-        Ok(Loaded {
+        Loaded {
             warnings: recorded.map(Warning::Recorded).chain(of_reading).collect(),
             format: reading.format,
             spectrum,
-        })
+        }
     }
 
     /// Like [`read`](Self::read), with each line numbered as in today's sources. One that has

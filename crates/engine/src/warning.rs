@@ -77,7 +77,7 @@ impl From<testsift_coverage::Warning> for Warning {
     }
 }
 
-fn named(names: &[String]) -> String {
+pub(crate) fn named(names: &[String]) -> String {
     match names.split_at_checked(MOST_NAMED) {
         Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
         _ => names.join(", "),

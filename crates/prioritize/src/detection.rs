@@ -26,7 +26,7 @@ pub struct Detection {
 }
 
 /// The moment at which a test that finds a new fault ends.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Step {
     /// The test's index.

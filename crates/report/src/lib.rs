@@ -14,6 +14,8 @@
 
 pub mod campaign;
 
+pub mod coverage;
+
 mod document;
 mod escape;
 mod generate;
@@ -24,6 +26,7 @@ mod mutation;
 
 mod page;
 pub mod plot;
+pub mod prioritize;
 
 pub mod select;
 

@@ -122,7 +122,7 @@ fn read_database(path: &Path) -> Result<LineMatrix, ErrorKind> {
         },
     )?;
     // `sysmon` stores each line as an arc to itself, which otherwise only a one-line loop makes.
-    if 3 * loops > arcs || arcs == 0 && shares_too_little(&matrix) {
+    if 3 * loops > arcs || shares_too_little(&matrix) {
         matrix.warnings.push(Warning::FirstTestOnly);
     }
     Ok(matrix)

@@ -2,13 +2,14 @@
 
 mod names;
 
+use std::path::Path;
 use std::time::Duration;
 
-use testsift_core::{Outcome, Spectrum, TestName};
+use testsift_core::{Outcome, Spectrum, Test, TestName};
 
-pub use names::Matches;
+pub use names::{Matches, pair_names};
 
-use crate::{Error, Warning, limits};
+use crate::{Error, ErrorKind, Warning, limits};
 
 /// The results of one test run.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -72,6 +73,30 @@ pub(crate) fn weightier(one: Outcome, other: Outcome) -> Outcome {
 }
 
 impl TestReport {
+    /// The report of these tests' results.
+    pub fn of(tests: &[Test]) -> Self {
+        let case = |test: &Test| TestCase {
+            duration: test.duration,
+            ..TestCase::new("", &test.name, test.outcome)
+        };
+        Self {
+            cases: tests.iter().map(case).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Refuses a report that would pass for that of a good run, as its only failures are
+    /// [`broken`](Self::broken) parts. The error names `path`.
+    pub fn check_usable(&self, path: &Path) -> Result<(), Error> {
+        match self.broken.is_empty() || self.count(Outcome::Failed) > 0 {
+            true => Ok(()),
+            false => Err(Error::new(
+                path,
+                ErrorKind::PartsBroken(self.broken.clone()),
+            )),
+        }
+    }
+
     /// The number of entries with this outcome.
     pub fn count(&self, outcome: Outcome) -> usize {
         self.cases

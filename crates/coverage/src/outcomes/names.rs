@@ -123,6 +123,28 @@ pub(super) fn match_names(report: &[TestCase], tests: &[&str]) -> Matches {
     }
 }
 
+/// The indices of the names in two lists that stand for one test, sorted.
+///
+/// Names are compared as by [`TestReport::match_names`](super::TestReport::match_names). Either
+/// list may have a test once for each set of its parameters.
+pub fn pair_names(ours: &[&str], theirs: &[&str]) -> Vec<(usize, usize)> {
+    let mut pairs = partners(ours, theirs);
+    pairs.extend(partners(theirs, ours).into_iter().map(|(a, b)| (b, a)));
+    pairs.sort_unstable();
+    pairs.dedup();
+    pairs
+}
+
+/// For each of `names` that has any, one partner among `others`.
+fn partners(names: &[&str], others: &[&str]) -> Vec<(usize, usize)> {
+    let index_of: FxHashMap<&str, usize> = others.iter().copied().zip(0..).collect();
+    let case = |name: &&str| TestCase::new("", name, Outcome::Unknown);
+    let cases = match_names(&Vec::from_iter(others.iter().map(case)), names).cases;
+    (cases.into_iter().enumerate())
+        .filter_map(|(index, case)| Some((index, *index_of.get(&*case?.name)?)))
+        .collect()
+}
+
 fn fails_whole_class(case: &TestCase) -> bool {
     case.name.is_empty() && case.outcome == Outcome::Failed
 }

@@ -133,7 +133,7 @@ fn what_a_format_cannot_hold_is_refused_or_reported() {
     ] {
         assert!(matches!(
             write(csv, format).unwrap_err().kind,
-            ErrorKind::Unwritable(_)
+            ErrorKind::Unwritable(_) | ErrorKind::OutcomeNeeded(_)
         ));
         assert!(!scratch.path("out").exists());
     }

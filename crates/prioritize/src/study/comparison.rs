@@ -25,7 +25,7 @@ pub struct Comparison {
 }
 
 /// How one technique fares in a group.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Standing {
     /// The technique.

@@ -21,7 +21,7 @@ pub enum Fidelity {
 }
 
 /// An absent file, and the techniques that need it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct MissingInput {
     /// Where it should be; `archive.zip/member` for a zipped one.

@@ -15,7 +15,8 @@ pub enum Metric {
 
 impl Metric {
     /// In the order of a log's scores.
-    pub(super) const ALL: [Self; 2] = [Self::Apmdc, Self::Apmd];
+    /// Both, in the order of a log.
+    pub const ALL: [Self; 2] = [Self::Apmdc, Self::Apmd];
 }
 
 impl fmt::Display for Metric {
@@ -24,6 +25,12 @@ impl fmt::Display for Metric {
             Self::Apmdc => "APMDc",
             Self::Apmd => "APMD",
         })
+    }
+}
+
+impl serde::Serialize for Metric {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 

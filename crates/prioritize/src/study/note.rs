@@ -2,7 +2,8 @@ use std::fmt;
 use std::path::PathBuf;
 
 /// Something about a project's data that bears on its scores.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Note {
     /// This file would narrow down the tests, but is absent.

@@ -6,7 +6,7 @@ use super::{Comparison, Metric, PAPER_PROJECTS, Standing, Technique, group};
 use crate::ranking::TimeUse;
 
 /// One of the paper's tables.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Summary {
     /// `RQ1`, `RQ2`, `RQ3-1` or `RQ3-2`.
@@ -24,7 +24,7 @@ pub struct Summary {
 }
 
 /// One metric of one variant of a [`Summary`]'s techniques.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Series {
     /// Such as `APMD` or `Div.`.

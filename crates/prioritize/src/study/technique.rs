@@ -210,6 +210,12 @@ impl fmt::Display for Technique {
     }
 }
 
+impl serde::Serialize for Technique {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 impl FromStr for Technique {
     type Err = Error;
 

@@ -24,7 +24,8 @@ const RINGS: [(Nearness, f64, Reason); 3] = [
 const NAME_WEIGHT: f64 = 0.01;
 
 /// The main cause of a test's place in an order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reason {
     /// The spectrum does not know it.

@@ -1,6 +1,6 @@
 //! The ways to order a suite.
 
-use std::mem;
+use std::{fmt, mem};
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -15,7 +15,8 @@ const OVERHEAD_SECONDS: f64 = 0.001;
 const RELAPSE: f64 = 0.25;
 
 /// A way to order a [`Suite`]. With every one, new tests come first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Strategy {
     /// Edited tests; those that failed last time; those that the change or earlier failures put at
@@ -33,6 +34,12 @@ pub enum Strategy {
     Random,
     /// The order in which the tests were recorded.
     Recorded,
+}
+
+impl fmt::Display for Strategy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
 }
 
 impl Suite<'_> {

@@ -166,7 +166,7 @@ fn a_bad_row_is_reported_with_its_line() {
     let copy = edited(
         RESULTS,
         "2\ndepot.ServerTest#binds\tp\t3\n",
-        "2\r\n\r\nx\tp\t1,5\r\n",
+        "2\r\n\r\nx\tp\t1,5,0\r\n",
     );
     let error = study(copy.path(), "qtf", Fidelity::Corrected).unwrap_err();
     assert!(

@@ -1,16 +1,17 @@
 //! `testsift prioritize report`.
 
-mod files;
-mod tables;
-
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use testsift_prioritize::study::{Choice, Group, Metric, Results, Technique};
+use testsift_engine::Cancel;
+use testsift_engine::prioritize::{Choice, Group, Metric, compare};
+use testsift_report::plot::ImageFormat;
+use testsift_report::prioritize::{files, paper_tables};
 
+use super::messages::tell;
 use crate::console::Console;
-use crate::exit::Failure;
-use crate::output::{emit, write_json};
+use crate::exit::{Exit, Failure};
+use crate::output::{self, OutputArgs, emit, write_file};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -74,10 +75,10 @@ enum Format {
 }
 
 pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
-    let results = Results::read(match args.paths.as_slice() {
+    let results = match args.paths.as_slice() {
         [] => std::slice::from_ref(&args.logdir),
         paths => paths,
-    })?;
+    };
     let mut choice = Choice::default();
     choice.projects.clone_from(&args.project);
     choice
@@ -85,39 +86,28 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
         .extend(args.tcps.iter().flat_map(Group::techniques));
     choice.metrics.clone_from(&args.metric);
     choice.runs = args.nrun.map(NonZeroUsize::get);
-    let comparison = results.compare(&choice)?;
-    if !comparison.left_out().is_empty() {
-        let names: Vec<String> = comparison
-            .left_out()
-            .iter()
-            .map(Technique::to_string)
-            .collect();
-        console.warn(format_args!(
-            "left out, because not every project has them (see --project): {}",
-            names.join(", ")
-        ));
-    }
+    let standings = compare::run(results, &choice, console, &Cancel::current())?;
+    tell(&standings.warnings, console);
 
-    let summaries = comparison.summaries();
-    files::write_tables(&comparison, args.tcps.as_ref(), &args.outdir)?;
-    if !args.figures.eq_ignore_ascii_case("none") {
-        files::write_figures(&summaries, &args.outdir, &args.figures.to_lowercase())?;
+    let figures = ImageFormat::from_path(format!("figure.{}", args.figures).as_ref()).ok();
+    let files = files(&standings, args.tcps.as_ref(), figures);
+    for (path, content) in files.map_err(|error| Failure::new(Exit::Usage, error))? {
+        write_file(&args.outdir.join(path), |file| file.write_all(&content))?;
     }
     console.note(format_args!(
         "wrote the report's files in {}",
         args.outdir.display()
     ));
 
-    emit(args.output.as_deref(), console, |output| {
-        match args.format {
-            Format::Table => write!(output, "{}", tables::joined(&summaries, tables::aligned)),
-            Format::Paper => writeln!(
-                output,
-                "{}",
-                tables::joined(&summaries, tables::as_in_paper)
-            ),
-            Format::Json => write_json(output, &tables::json(&comparison)),
-            Format::Csv => tables::rows(&comparison).write_csv(output),
+    let output = args.output.clone();
+    let format = match args.format {
+        Format::Table => output::Format::Table,
+        Format::Json => output::Format::Json,
+        Format::Csv => output::Format::Csv,
+        Format::Paper => {
+            let tables = paper_tables(&standings);
+            return emit(output.as_deref(), console, |to| write!(to, "{tables}"));
         }
-    })
+    };
+    OutputArgs { format, output }.render(console, &standings)
 }

@@ -1,14 +1,14 @@
 //! Finds the same test in inputs that spell its name differently.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::Path;
 
 use testsift_collect::Options;
-use testsift_core::{Outcome, Spectrum, Test};
-use testsift_coverage::{TestCase, TestReport};
+use testsift_core::{Outcome, Spectrum};
+use testsift_coverage::{TestCase, TestReport, pair_names};
 use testsift_prioritize::{Placed, Strategy, Suite};
 
-use crate::exit::{Exit, Failure};
+use crate::prioritize::error::Error;
 
 /// A suite that takes in reports, and names the tests that they add as the project's runner does.
 pub(super) struct Roster<'a> {
@@ -34,8 +34,13 @@ impl<'a> Roster<'a> {
         order
     }
 
+    pub(super) fn names_of(&self, tests: &[Placed]) -> Vec<String> {
+        let names = tests.iter().map(|placed| self.suite.name(placed.test));
+        names.map(String::from).collect()
+    }
+
     /// Refuses a report of some other suite.
-    pub(super) fn check_fit(&self, path: &Path, report: &TestReport) -> Result<(), Failure> {
+    pub(super) fn check_fit(&self, path: &Path, report: &TestReport) -> Result<(), Error> {
         let names = self.suite.names();
         let (Some(ours), Some(theirs)) = (names.first(), report.cases.first()) else {
             return Ok(());
@@ -43,11 +48,11 @@ impl<'a> Roster<'a> {
         if report.match_names(&names).cases.iter().any(Option::is_some) {
             return Ok(());
         }
-        let (path, theirs) = (path.display(), theirs.full_name());
-        let problem = format_args!(
-            "{path} names none of the known tests: it has `{theirs}`, and they are like `{ours}`"
-        );
-        Err(Failure::new(Exit::BadInput, problem))
+        Err(Error::OtherSuite {
+            path: path.to_owned(),
+            theirs: theirs.full_name(),
+            ours: ours.to_string(),
+        })
     }
 
     /// Each test's entry in the report, after adding those that only the report knows.
@@ -68,7 +73,9 @@ impl<'a> Roster<'a> {
         for (test, case) in self.admit(report).into_iter().enumerate() {
             match case {
                 Some(case) => self.suite.record(test, case.outcome, case.duration),
-                None if report.failures_only => self.suite.record(test, Outcome::Passed, None),
+                None if report.failures_only && report.broken.is_empty() => {
+                    self.suite.record(test, Outcome::Passed, None)
+                }
                 None => {}
             }
         }
@@ -78,7 +85,8 @@ impl<'a> Roster<'a> {
     pub(super) fn keep_only(&mut self, present: &[String]) {
         let present: Vec<&str> = present.iter().map(String::as_str).collect();
         let known = self.suite.names();
-        let (kept, found): (HashSet<_>, HashSet<_>) = pairs(&known, &present).into_iter().unzip();
+        let (kept, found): (HashSet<_>, HashSet<_>) =
+            pair_names(&known, &present).into_iter().unzip();
         self.deleted = (0..known.len())
             .filter(|test| !kept.contains(test))
             .collect();
@@ -124,36 +132,4 @@ fn node_id(root: &Path, class: &str, name: &str) -> Option<String> {
         };
         root.join(&file).is_file().then(id)
     })
-}
-
-pub(super) fn report_of(tests: &[Test]) -> TestReport {
-    let case = |test: &Test| {
-        let mut case = TestCase::new("", &test.name, test.outcome);
-        case.duration = test.duration;
-        case
-    };
-    let mut report = TestReport::default();
-    report.cases.extend(tests.iter().map(case));
-    report
-}
-
-/// The indices of the names that stand for one test, sorted.
-pub(super) fn pairs(ours: &[&str], theirs: &[&str]) -> Vec<(usize, usize)> {
-    // A match names one partner, but either side may list a test once per set of parameters.
-    let mut pairs = partners(ours, theirs);
-    pairs.extend(partners(theirs, ours).into_iter().map(|(a, b)| (b, a)));
-    pairs.sort_unstable();
-    pairs.dedup();
-    pairs
-}
-
-fn partners(names: &[&str], others: &[&str]) -> Vec<(usize, usize)> {
-    let index_of: HashMap<&str, usize> = others.iter().copied().zip(0..).collect();
-    let mut report = TestReport::default();
-    let case = |name: &&str| TestCase::new("", name, Outcome::Unknown);
-    report.cases.extend(others.iter().map(case));
-    let cases = report.match_names(names).cases.into_iter().enumerate();
-    cases
-        .filter_map(|(index, case)| Some((index, *index_of.get(&*case?.name)?)))
-        .collect()
 }
