@@ -5,10 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
-use testsift_collect::{Collection, Error, Options, Shard};
-use testsift_core::Spectrum;
+use testsift_collect::{Error, Options, Shard};
 
-use crate::console::Console;
 use crate::exit::{Exit, Failure};
 
 const HEADING: &str = "Running the tests";
@@ -80,31 +78,6 @@ impl CollectArgs {
         options.exclude = self.exclude.clone();
         options
     }
-}
-
-/// Runs the project's tests with coverage.
-pub(crate) fn collect(
-    project: &Path,
-    args: &CollectArgs,
-    console: &Console,
-) -> Result<Spectrum, Failure> {
-    Ok(run_tests(&args.options(project), console)?.spectrum)
-}
-
-/// For commands that adjust the [`CollectArgs::options`] first.
-pub(crate) fn run_tests(options: &Options, console: &Console) -> Result<Collection, Failure> {
-    with_warnings(testsift_collect::collect(options, console), console)
-}
-
-/// Ends the progress bar of a run, and passes on its warnings.
-pub(crate) fn with_warnings(
-    collected: Result<Collection, Error>,
-    console: &Console,
-) -> Result<Collection, Failure> {
-    console.clear_progress();
-    let collection = collected?;
-    console.warn_all(&collection.warnings);
-    Ok(collection)
 }
 
 fn parse_words(text: &str) -> Result<Vec<String>, &'static str> {

@@ -3,11 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use testsift_core::Spectrum;
-use testsift_coverage::{Error, ErrorKind, Format, ReadOptions, Warning};
+use testsift_coverage::{Error, ErrorKind, Format};
 use testsift_engine::{FaultsError, Input};
 
-use crate::console::Console;
 use crate::exit::{Exit, Failure};
 
 /// `--from`, `--outcomes` and `--source-root`.
@@ -36,38 +34,6 @@ impl InputArgs {
         input.source_root.clone_from(&self.source_root);
         input
     }
-
-    /// The folder that the spectrum's paths start from.
-    pub(crate) fn root(&self) -> &Path {
-        self.source_root.as_deref().unwrap_or(Path::new("."))
-    }
-
-    /// Whether `path` is coverage to read, and not a project whose tests are yet to be run.
-    pub(crate) fn is_coverage(&self, path: &Path) -> bool {
-        self.input(path).is_coverage()
-    }
-
-    pub(crate) fn options(&self) -> ReadOptions {
-        let mut options = ReadOptions::in_project(self.root());
-        options.format = self.from;
-        options.outcomes.clone_from(&self.outcomes);
-        options
-    }
-}
-
-/// Reads per-test coverage in any format, and passes on the reader's warnings.
-pub(crate) fn read_spectrum(
-    path: &Path,
-    input: &InputArgs,
-    console: &Console,
-) -> Result<Spectrum, Failure> {
-    let loaded = input.input(path).read()?;
-    console.warn_all(&loaded.warnings);
-    Ok(loaded.spectrum)
-}
-
-pub(crate) fn warn(warnings: &[Warning], console: &Console) {
-    console.warn_all(warnings);
 }
 
 pub(crate) fn format_parser(formats: &[Format]) -> impl TypedValueParser<Value = Format> + use<> {

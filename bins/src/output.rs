@@ -1,6 +1,6 @@
 //! Results, on standard output or in a file.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,7 @@ use anstream::AutoStream;
 use serde::Serialize;
 use testsift_files::write_atomically;
 use testsift_report::plot::{Figure, ImageFormat};
-use testsift_report::{Render, Table};
+use testsift_report::{Render, Table, terminal_text};
 
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
@@ -41,25 +41,53 @@ impl OutputArgs {
         table: &Table,
         json: &impl Serialize,
     ) -> Result<(), Failure> {
-        emit(self.output.as_deref(), console, |output| {
-            match self.format {
-                Format::Table => write!(output, "{table}"),
-                Format::Csv => table.write_csv(output),
-                Format::Json => write_json(output, json),
-            }
+        self.emit(console, |output| match self.format {
+            Format::Table => write!(output, "{table}"),
+            Format::Csv => table.write_csv(output),
+            Format::Json => write_json(output, json),
         })
     }
 
     /// Shows a result in the chosen format.
     pub(crate) fn render(&self, console: &Console, result: &impl Render) -> Result<(), Failure> {
-        emit(self.output.as_deref(), console, |output| {
-            match self.format {
-                Format::Table => output.write_all(result.text().as_bytes()),
-                Format::Csv => result.table().write_csv(output),
-                Format::Json => write_json(output, &result.json()),
-            }
+        self.emit(console, |output| match self.format {
+            Format::Table => output.write_all(result.text().as_bytes()),
+            Format::Csv => result.table().write_csv(output),
+            Format::Json => write_json(output, &result.json()),
         })
     }
+
+    fn emit(
+        &self,
+        console: &Console,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        match self.format {
+            Format::Csv => emit_data(self.output.as_deref(), console, write),
+            _ => emit(self.output.as_deref(), console, write),
+        }
+    }
+}
+
+/// Like [`emit`], for CSV. A program gets each name whole; a terminal gets control characters
+/// spelled out.
+pub(crate) fn emit_data(
+    file: Option<&Path>,
+    console: &Console,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Failure> {
+    if file.is_some_and(|file| file != Path::new("-")) {
+        return emit(file, console, write);
+    }
+    console.clear_progress();
+    let mut data = Vec::new();
+    let printed = write(&mut data).and_then(|()| match io::stdout().lock() {
+        mut screen if screen.is_terminal() => {
+            write!(screen, "{}", terminal_text(&String::from_utf8_lossy(&data)))
+        }
+        mut pipe => pipe.write_all(&data),
+    });
+    printed.map_err(|cause| Failure::io(Path::new("standard output"), cause))
 }
 
 /// Runs `write` on a file, atomically, or on standard output, which keeps colours only on a terminal.

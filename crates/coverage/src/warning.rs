@@ -65,12 +65,19 @@ fn some_of(names: impl ExactSizeIterator<Item = impl ToString>) -> String {
     let more = names.len().saturating_sub(SHOWN);
     let shown = names
         .take(SHOWN)
-        .map(|name| name.to_string().replace('\n', "\\n"))
+        .map(|name| String::from_iter(name.to_string().chars().map(spelled_out)))
         .collect::<Vec<_>>()
         .join(", ");
     if more == 0 {
         shown
     } else {
         format!("{shown} and {more} more")
+    }
+}
+
+fn spelled_out(character: char) -> String {
+    match character.is_control() {
+        true => character.escape_default().to_string(),
+        false => character.to_string(),
     }
 }

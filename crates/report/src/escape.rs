@@ -48,13 +48,3 @@ pub(crate) fn visible_text(text: &str) -> Cow<'_, str> {
     }
     inert.into()
 }
-
-/// `text` behind an apostrophe if a spreadsheet would take it for a formula. Numbers stay numbers.
-pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
-    let is_formula = text.len() > 1 && text.starts_with(['=', '+', '-', '@', '\t', '\r']);
-    if is_formula && text.parse::<f64>().is_err() {
-        format!("'{text}").into()
-    } else {
-        text.into()
-    }
-}

@@ -34,6 +34,6 @@ mod render;
 mod table;
 
 pub use document::Document;
-pub use escape::{one_line, spreadsheet_text, terminal_text};
+pub use escape::{one_line, terminal_text};
 pub use render::Render;
 pub use table::Table;

@@ -80,6 +80,14 @@ fn a_git_change_brings_its_tests_forward() {
 }
 
 #[test]
+fn a_report_in_which_a_package_did_not_build_judges_nothing() {
+    let folder = suite();
+    fs::write(folder.path().join("log"), "FAIL\tdepot [build failed]\n").unwrap();
+    let run = prioritize(folder.path(), &format!("{TIMED} --outcomes log")).assert();
+    assert!(run.code(4).err().contains("failed to build or load"));
+}
+
+#[test]
 fn new_tests_come_first_and_deleted_ones_go() {
     let folder = suite();
     let present = "\u{feff}depot.CacheTest::fills\r\n\r\ndepot.CacheTest::gröws\r\n";

@@ -109,12 +109,74 @@ fn a_project_is_learnt_once_and_then_fails_at_its_first_test() {
         "def add():\n    return 1\n\ndef tax():\n    return 20\n",
     );
     let (run, trail) = project.run("--no-changes --technique recorded", &pytest);
-    assert_eq!(trail, "a b c d");
+    assert_eq!(trail, "a b c d a b c d", "checked in its own order");
     assert!(run.code(9).err().contains("test_two.py::test_d failed"));
 
     let (run, trail) = project.run("--fail-fast", &pytest);
     assert_eq!(trail, "d");
     assert_eq!(column(&run.code(9).json(), "reason"), ["failed last time"]);
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn only_failures_in_the_projects_own_order_count() {
+    let (project, python) = python_project();
+    let pytest = [&python, "-m", "pytest", "test_state.py"];
+    let write = |reader: &str| {
+        let spoils = "def test_spoils():\n    state.append(1)\n";
+        let reads = format!("def test_reads():\n    assert {reader}\n");
+        project.write("test_state.py", &format!("state = []\n{reads}{spoils}"));
+    };
+    project.write_history(&[("test_state", "test_spoils"), ("test_state", "test_reads")]);
+    let options = "--history history.xml --technique quickest";
+
+    write("not state");
+    for (more, expected) in [
+        ("", "spoils reads reads spoils"),
+        ("-x", "spoils reads reads reads spoils"),
+    ] {
+        let (run, trail) = project.run(&format!("{options} {more}"), &pytest);
+        assert_eq!(trail, expected);
+        let run = run.success();
+        assert!(run.err().contains("the order is to blame"), "{}", run.err());
+        // The project is not under git.
+        assert!(run.err().contains("the order ignores any edit"));
+    }
+
+    write("False");
+    let run = project.run(options, &pytest).0.code(9);
+    assert!(!run.err().contains("to blame"));
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn names_start_no_line_and_stay_whole_in_csv() {
+    let (project, python) = python_project();
+    project.write(
+        "pytest.ini",
+        "[pytest]\ndisable_test_id_escaping_and_forfeit_all_rights_to_community_support = true\n",
+    );
+    project.write(
+        "test_text.py",
+        r"import pytest
+@pytest.mark.parametrize('text', ['a\n::error::name', '\x1b[2Jb'])
+def test_bad(text):
+    raise ValueError('\n::error::message')
+",
+    );
+    let order = |options: &str| {
+        let mut command = prioritize(project.0.path(), &format!("order {options} --"));
+        command
+            .args([&python, "-m", "pytest", "test_text.py"])
+            .assert()
+    };
+    let table = order("--format csv").success().out();
+    assert!(table.contains("[a\n::error::name]\"") && table.contains("[\u{1b}[2Jb]"));
+    let run = order("--run").code(9);
+    let printed = run.out() + &run.err();
+    assert!(printed.contains("::error::name") && !printed.contains('\u{1b}'));
+    let is_forged = |line: &str| line.trim_start().starts_with("::");
+    assert!(!printed.lines().any(is_forged), "{printed}");
 }
 
 #[test]
