@@ -102,7 +102,7 @@ fn a_project_is_learnt_once_and_then_fails_at_its_first_test() {
     let pytest = [&python, "-B", "-m", "pytest"];
     let (run, trail) = project.run("", &pytest);
     run.success();
-    assert_eq!(trail, "a b c d");
+    assert_eq!(trail, "a b c d a b c d", "measured, then plain");
 
     project.write(
         "shop.py",
