@@ -6,6 +6,7 @@ use std::fmt::Display;
 
 use testsift_engine::Warning;
 use testsift_engine::localize::Conclusion;
+use testsift_engine::localize::verdict::{Halt, Note};
 
 /// A message to which the command line can add a hint.
 pub(crate) trait Advised: Display {
@@ -27,6 +28,10 @@ impl Advised for Warning {
             Self::Run(warning) => warning.advice(),
             Self::Coverage(warning) => warning.advice(),
             Self::NoVerdicts { .. } => Some("--oracle can give them one"),
+            Self::Experiment(Note::Unfinished { halt: Halt::Budget | Halt::Interrupted, .. }) => {
+                Some("the same command goes on from there, and --budget gives them longer")
+            }
+            Self::Experiment(Note::NewTests { .. }) => Some("--probe tries small edits"),
             Self::StaleSources { .. } => Some("run them again"),
             Self::FailuresWithoutLines { .. } => Some("--include measures more files"),
             _ => None,

@@ -29,6 +29,8 @@ pub(super) enum Format {
     /// A comment, for a pull request or a job's summary
     #[value(alias = "md")]
     Markdown,
+    /// The undoing of the change that is to blame, for `git apply`
+    Patch,
 }
 
 impl Format {
@@ -64,6 +66,7 @@ impl Format {
             Self::Csv => report::write_csv(findings, output),
             Self::Sarif => report::write_sarif(findings, output),
             Self::Github => report::write_github(findings, places, output),
+            Self::Patch => report::write_patch(findings, output),
             Self::Markdown => report::write_markdown(findings, places, output),
         }
     }

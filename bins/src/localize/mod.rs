@@ -3,18 +3,20 @@
 mod format;
 mod network;
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use testsift_engine::Cancel;
 use testsift_engine::localize::{
     self, Changes, Conclusion, Error, Findings, Level, Method, Options, Ties,
 };
-use testsift_report::localize::write_page;
+use testsift_report::localize::{preview, write_page};
 
 use self::format::Format;
 use self::network::NetworkArgs;
 use crate::advice::Advised;
-use crate::collect::CollectArgs;
+use crate::collect::{CollectArgs, parse_time};
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
 use crate::input::InputArgs;
@@ -68,13 +70,26 @@ pub(crate) struct Args {
     #[arg(long)]
     check: bool,
 
-    /// Suspect more the lines changed since this git revision [default: uncommitted changes]
+    /// The change is what came after the checkout parted from this git revision [default: what is
+    /// uncommitted, or else the branch]
     #[arg(long, value_name = "REV")]
     since: Option<String>,
 
     /// Do not look at what has changed
     #[arg(long, conflicts_with = "since")]
     no_changes: bool,
+
+    /// Only rank: do not rerun the failing tests on an edited copy of the project
+    #[arg(long)]
+    no_experiments: bool,
+
+    /// How long the experiments may take [default: as long as the tests, and at least 20s]
+    #[arg(long, value_name = "TIME", value_parser = parse_time, conflicts_with = "no_experiments")]
+    budget: Option<Duration>,
+
+    /// Also try small edits of suspicious lines. This runs code that nobody wrote
+    #[arg(long, conflicts_with = "no_experiments")]
+    probe: bool,
 
     #[command(flatten)]
     collect: CollectArgs,
@@ -104,7 +119,11 @@ enum TiesArg {
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<(), Failure> {
     limit_threads(args.collect.jobs);
-    let findings = localize::run(&args.options()?, console, &Cancel::current())?;
+    let preview = |findings: &Findings| {
+        console.note(format_args!("{}\nLooking for the cause; Ctrl-C ends that.", preview(findings)));
+    };
+    let preview = io::stderr().is_terminal().then_some(&preview as &dyn Fn(&Findings));
+    let findings = localize::run_with_preview(&args.options()?, console, &Cancel::current(), preview)?;
     console.clear_progress();
     console.warn_all(&findings.warnings);
     args.network.show_costs(&findings, console)?;
@@ -137,8 +156,10 @@ impl Args {
         options.changes = match &self.since {
             Some(revision) => Changes::Since(revision.clone()),
             None if self.no_changes => Changes::Ignored,
-            None => Changes::Uncommitted,
+            None => Changes::Latest,
         };
+        (options.experiments, options.budget) = (!self.no_experiments, self.budget);
+        options.probe = self.probe;
         options.faults.clone_from(&self.faults);
         options.extent = self.format.extent(self.top);
         options.extent.listing = self.html.is_some();

@@ -40,6 +40,7 @@ mod scope;
 mod sealing;
 mod selection;
 mod session;
+mod test_code;
 mod timing;
 mod warning;
 
@@ -52,4 +53,5 @@ pub use narrow::narrow;
 pub use options::Options;
 pub use runner::{Mode, Request, Runner};
 pub use testsift_core::Shard;
+pub use test_code::TestCode;
 pub use warning::Warning;

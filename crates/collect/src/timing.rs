@@ -1,10 +1,11 @@
 //! How long a test may take, judged by its earlier runs.
 
 use std::fs;
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use testsift_core::Test;
 use testsift_files::write_atomically;
 
@@ -18,7 +19,8 @@ const SHORTEST_SLOW: Duration = Duration::from_secs(10);
 pub(crate) struct Timing {
     file: PathBuf,
     given_limit: Option<Duration>,
-    earlier: FxHashMap<String, Duration>,
+    /// By the hash of the name, which may hold a secret.
+    earlier: FxHashMap<u64, Duration>,
 }
 
 impl Timing {
@@ -33,15 +35,14 @@ impl Timing {
     }
 
     pub(crate) fn limit(&self, test: &str) -> Duration {
-        let by_earlier = |took: &Duration| took.saturating_mul(SLACK).max(SHORTEST_LIMIT);
         (self.given_limit)
-            .or_else(|| self.earlier.get(test).map(by_earlier))
+            .or_else(|| self.earlier.get(&key(test)).map(limit_after))
             .unwrap_or(LIMIT_OF_UNKNOWN)
     }
 
     /// A limit that is enough for any test.
     pub(crate) fn longest_limit(&self) -> Duration {
-        let limits = self.earlier.keys().map(|test| self.limit(test));
+        let limits = self.earlier.values().map(limit_after);
         (self.given_limit).unwrap_or_else(|| limits.fold(LIMIT_OF_UNKNOWN, Duration::max))
     }
 
@@ -52,7 +53,7 @@ impl Timing {
 
     /// From when on a test looks as if it hangs.
     pub(crate) fn slow_after(&self, test: &str) -> Duration {
-        let usual = self.earlier.get(test).copied().unwrap_or_default();
+        let usual = self.earlier.get(&key(test)).copied().unwrap_or_default();
         usual.saturating_mul(2).max(SHORTEST_SLOW)
     }
 
@@ -62,7 +63,7 @@ impl Timing {
         for test in tests.iter().filter(|test| !stopped.contains(&test.name)) {
             // A test that fails early says nothing of how long it takes to pass.
             if let Some(took) = test.duration.filter(|_| test.passed()) {
-                durations.insert(test.name.clone(), took);
+                durations.insert(key(&test.name), took);
             }
         }
         // Without them, the next run only has more generous limits.
@@ -70,4 +71,12 @@ impl Timing {
             Ok(serde_json::to_writer(file, &durations)?)
         });
     }
+}
+
+fn limit_after(took: &Duration) -> Duration {
+    took.saturating_mul(SLACK).max(SHORTEST_LIMIT)
+}
+
+fn key(test: &str) -> u64 {
+    FxBuildHasher.hash_one(test)
 }

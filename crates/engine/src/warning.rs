@@ -41,6 +41,14 @@ pub enum Warning {
         "the saved coverage, which other tasks use too, now has {now} tests instead of {before}"
     )]
     FewerTestsSaved { before: usize, now: usize },
+    #[error("no change counts, because {cause}")]
+    ChangesUnknown { cause: String },
+    #[error("these have changed too, but have no measured line to rank: {}", named(files))]
+    UnrankedChanges { files: Vec<String> },
+    /// From the experiments.
+    #[error(transparent)]
+    #[serde(untagged)]
+    Experiment(#[from] testsift_experiment::Note),
     /// From running the tests.
     #[error(transparent)]
     #[serde(untagged)]

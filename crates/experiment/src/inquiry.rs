@@ -7,10 +7,11 @@ use testsift_project::{Commit, Repository};
 use crate::change::Search;
 use crate::delta::{Delta, Extent, Part};
 use crate::history::History;
-use crate::lab::{self, Halt, Lab, Outcomes, Question, Trial, Version, failed, passed};
-use crate::order;
+use crate::lab::{self, Edit, Halt, Lab, Outcomes, Question, Trial, Version, failed, passed};
+use crate::{order, probe};
 use crate::suspicion::Suspicion;
-use crate::verdict::{Cause, Conclusion, Note, Verdict};
+use crate::verdict::{Cause, Conclusion, Verdict};
+use crate::note::Note;
 
 /// How many of the failing tests each run has. A verdict's repeat has them all.
 const SAMPLE: usize = 8;
@@ -55,6 +56,8 @@ pub struct Inquiry {
     pub suspicion: Suspicion,
     /// Without one, only chance and other tests are looked into.
     pub baseline: Option<Baseline>,
+    /// Whether to try edits that nobody wrote, on a failure that no change explains.
+    pub probes: bool,
 }
 
 impl Inquiry {
@@ -66,6 +69,7 @@ impl Inquiry {
             pass_alone: Vec::new(),
             suspicion: Suspicion::default(),
             baseline: None,
+            probes: false,
         }
     }
 
@@ -82,7 +86,7 @@ impl Inquiry {
             is_copy_in_use: false,
             conclusion: Conclusion::default(),
         };
-        if let Err(halt) = course.ask() {
+        if let Err(halt) = course.ask().and_then(|()| course.probe()) {
             let question = course.lab.question;
             course
                 .conclusion
@@ -117,6 +121,10 @@ impl Lab for Noting<'_> {
 
     fn parses(&self, path: &str, content: &[u8]) -> bool {
         self.lab.parses(path, content)
+    }
+
+    fn edits(&self, path: &str, line: u32) -> Vec<Edit> {
+        self.lab.edits(path, line)
     }
 }
 
@@ -167,6 +175,24 @@ impl Course<'_> {
             self.open.retain(|other| *other != test);
         }
         Ok(())
+    }
+
+    fn probe(&mut self) -> Result<(), Halt> {
+        let verdicts = &self.conclusion.verdicts;
+        let explained = verdicts.iter().filter(|it| !matches!(it.cause, Cause::Old { .. }));
+        let explained = Vec::from_iter(explained.flat_map(|it| &it.tests));
+        let failing = self.inquiry.failing.iter().filter(|it| !explained.contains(it));
+        let mut tests = Vec::from_iter(failing.take(SAMPLE).cloned());
+        if !self.inquiry.probes || tests.is_empty() {
+            return Ok(());
+        }
+        let control = self.run(Question::Control, &Version::new(), &tests)?;
+        tests.retain(|test| failed(&control, test));
+        if tests.is_empty() {
+            return Ok(());
+        }
+        let verdicts = &mut self.conclusion.verdicts;
+        probe::search(&mut self.lab, &self.inquiry.suspicion, &tests, verdicts)
     }
 
     /// For a test that failed in the suite, and passes without it.

@@ -1,6 +1,7 @@
 //! What experiments need from the outside: a way to run tests on an edited project.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -43,6 +44,21 @@ pub enum Question {
     Probe,
 }
 
+impl fmt::Display for Question {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Control => "checking the copy",
+            Self::Order => "looking for the tests that it depends on",
+            Self::Age => "trying the code before the change",
+            Self::Commit => "looking for the commit",
+            Self::Part => "undoing parts of the change",
+            Self::Lines => "undoing single lines",
+            Self::Repeat => "repeating a result",
+            Self::Probe => "trying small edits",
+        })
+    }
+}
+
 /// One run of some tests.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -59,15 +75,18 @@ pub struct Trial<'a> {
 }
 
 /// Why no more runs are made.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
 #[serde(tag = "kind", content = "cause", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Halt {
     /// The time is up.
+    #[error("their time was up")]
     Budget,
     /// The user has asked to stop.
+    #[error("they were stopped")]
     Interrupted,
     /// The lab or git failed, for this reason.
+    #[error("{0}")]
     Broken(String),
 }
 
@@ -96,6 +115,22 @@ pub trait Lab {
     fn parses(&self, _path: &str, _content: &[u8]) -> bool {
         true
     }
+
+    /// The small edits that fit a line of today's tree, the likeliest first.
+    fn edits(&self, _path: &str, _line: u32) -> Vec<Edit> {
+        Vec::new()
+    }
+}
+
+/// An edit that nobody wrote.
+#[derive(Clone, Debug)]
+pub struct Edit {
+    /// What it does, in a few words.
+    pub description: String,
+    /// The file as it is.
+    pub before: Vec<u8>,
+    /// The file with the edit.
+    pub after: Vec<u8>,
 }
 
 pub(crate) fn run(

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use testsift_project::{Commit, FileDiff};
 
-use crate::lab::{Halt, Question};
+use crate::note::Note;
 use crate::patch::FilePatch;
 
 /// All that an [`Inquiry`](crate::Inquiry) found.
@@ -32,6 +32,29 @@ impl Verdict {
     pub fn new(cause: Cause, tests: Vec<String>) -> Self {
         Self { cause, tests }
     }
+
+    /// The places in the code that it names, if any.
+    pub fn places(&self) -> &[Place] {
+        match &self.cause {
+            Cause::Change(Undoing { places, .. }) | Cause::Probe { places, .. } => places,
+            _ => &[],
+        }
+    }
+
+    /// All that it quotes from the project, for masking.
+    pub fn texts_mut(&mut self) -> Vec<&mut String> {
+        let mut texts = Vec::from_iter(&mut self.tests);
+        let places = match &mut self.cause {
+            Cause::Change(undoing) => {
+                texts.extend(&mut undoing.subject);
+                &mut undoing.places[..]
+            }
+            Cause::Probe { places, .. } => places,
+            _ => &mut [],
+        };
+        texts.extend(places.iter_mut().flat_map(|it| it.removed.iter_mut().chain(&mut it.added)));
+        texts
+    }
 }
 
 /// Why tests fail.
@@ -50,7 +73,7 @@ pub enum Cause {
     },
     /// An edit that nobody wrote makes them pass.
     Probe {
-        /// The edited line. Its `removed` text is the line after the edit.
+        /// What the edit removes and adds.
         places: Vec<Place>,
         /// The edit, in words.
         edit: String,
@@ -139,40 +162,4 @@ impl Place {
             _ => "replaced",
         }
     }
-}
-
-/// Why a question has no answer.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Note {
-    /// In an unedited copy of the project these tests do not fail as they do in it.
-    CopyDiffers {
-        /// Their names.
-        tests: Vec<String>,
-    },
-    /// Breaking a file of the copy changed nothing, so the tests run other code than the copy's.
-    CopyUnused {
-        /// That file.
-        file: String,
-    },
-    /// These tests are new, so the old code says nothing of them, and no part of the change cures them.
-    NewTests {
-        /// Their names.
-        tests: Vec<String>,
-    },
-    /// Today's tests do not build or load on the old code, and no part of the change cures them.
-    OldCodeDoesNotRun {
-        /// The commit that was tried.
-        commit: String,
-    },
-    /// The history ends before a commit on which the tests pass, because the clone is shallow.
-    Shallow,
-    /// The experiments were cut short.
-    Unfinished {
-        /// Why.
-        halt: Halt,
-        /// What was being asked.
-        question: Question,
-    },
 }

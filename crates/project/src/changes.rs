@@ -13,10 +13,7 @@ use crate::{Error, FileDiff, Repository};
 /// Uncommitted edits count, and so do new files that git does not ignore. A renamed file appears
 /// under both of its names.
 pub fn changed_lines(project: &Path, revision: &str) -> Result<Change, Error> {
-    let repository = Repository::of(project)?.ok_or_else(|| Error::Git {
-        root: project.to_owned(),
-        reason: "it is not in a git repository".to_owned(),
-    })?;
+    let repository = Repository::required(project)?;
     let base = repository.merge_base(revision)?;
     Ok(change_of(&repository.differences(&base)?))
 }

@@ -6,6 +6,7 @@ use testsift_localize::{Diagnosis, Faults, Level, Method, Suspect, causes};
 use testsift_project::Secrets;
 
 use super::evaluation::Evaluation;
+use super::experiments::Shown;
 use super::findings::{Block, Cause, Conclusion, Entry, Failure, Findings, Folders, Line};
 use super::listing::{ListedSource, Listing};
 use super::options::{Extent, Options};
@@ -20,6 +21,7 @@ const FAILURES_PER_BLOCK: usize = 10;
 pub(super) fn assemble(
     subject: &Subject,
     diagnosis: &Diagnosis<'_>,
+    shown: &Shown,
     faults: Option<&Faults>,
     options: &Options,
 ) -> Findings {
@@ -27,6 +29,7 @@ pub(super) fn assemble(
     let mut assembly = Assembly {
         spectrum,
         diagnosis,
+        shown,
         failing: spectrum.failing().collect(),
         sources: ShownSources::new(&subject.sources),
     };
@@ -60,6 +63,8 @@ pub(super) fn assemble(
         passing: diagnosis.counts.passing() as usize,
         elements: spectrum.element_count(),
         failures: assembly.failures(),
+        verdicts: Vec::new(),
+        experiments: 0,
         causes: if groups_failures {
             assembly.causes()
         } else {
@@ -72,7 +77,7 @@ pub(super) fn assemble(
         costs: diagnosis.costs.clone(),
         listing: extent.listing.then(|| assembly.listing(&blocks)),
         folders: Folders::of(&subject.root),
-        coverage: (!subject.has_run)
+        coverage: (subject.run.is_none())
             .then(|| options.input.path.canonicalize().ok())
             .flatten(),
         warnings: subject.warnings.clone(),
@@ -85,6 +90,7 @@ pub(super) fn assemble(
 struct Assembly<'a> {
     spectrum: &'a Spectrum,
     diagnosis: &'a Diagnosis<'a>,
+    shown: &'a Shown,
     failing: Vec<TestId>,
     sources: ShownSources<'a>,
 }
@@ -106,7 +112,7 @@ impl Assembly<'_> {
     }
 
     fn has_evidence(&self, Suspect { element, .. }: Suspect) -> bool {
-        self.diagnosis.counts.failed_at(element) > 0 || !self.diagnosis.reasons(element).is_empty()
+        self.diagnosis.counts.failed_at(element) > 0 || self.shown.contains_key(&element) || !self.diagnosis.reasons(element).is_empty()
     }
 
     fn failures(&self) -> Vec<Failure> {
@@ -223,6 +229,8 @@ impl Assembly<'_> {
     /// With a mask for what they quote of a file that git ignores.
     fn reasons(&mut self, element: ElementId) -> Vec<Reason> {
         let mut reasons = self.diagnosis.reasons(element);
+        reasons.splice(0..0, self.shown.get(&element).cloned());
+        reasons.dedup();
         let file = self.spectrum.element(element).file;
         for reason in &mut reasons {
             if let Reason::Defines { name: text, .. } | Reason::SharesWord(text) = reason

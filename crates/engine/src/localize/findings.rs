@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use testsift_core::{Place, Provenance, Ties};
+use testsift_experiment::Verdict;
 use testsift_localize::Level;
 use testsift_localize::sift::Reason;
 
@@ -34,6 +35,10 @@ pub struct Findings {
     pub elements: usize,
     /// The tests that fail.
     pub failures: Vec<Failure>,
+    /// What experiments and reruns have shown, the most useful first.
+    pub verdicts: Vec<Verdict>,
+    /// How many runs the experiments took.
+    pub experiments: usize,
     /// The failures by likely cause, under the methods that tell causes apart.
     pub causes: Vec<Cause>,
     /// The top of the ranking, with its source, for people.

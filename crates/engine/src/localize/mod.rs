@@ -1,12 +1,14 @@
 //! From a project, or its coverage, to the lines most likely to blame.
 //!
 //! [`run`] takes [`Options`] and gives [`Findings`]. Its stages have a file each: `subject` runs
-//! the tests or reads their coverage, `ranking` scores the lines, and `assembly` gathers what is
-//! to be shown.
+//! the tests or reads their coverage, `ranking` scores the lines, `experiments` looks for the cause
+//! by rerunning tests, and `assembly` gathers what is to be shown.
 
 mod assembly;
+mod changes;
 mod error;
 mod evaluation;
+mod experiments;
 mod findings;
 mod frames;
 mod listing;
@@ -25,26 +27,62 @@ pub use self::evaluation::{Cutoff, Evaluation, FaultRank, FirstFault};
 pub use self::findings::{Block, Cause, Conclusion, Entry, Failure, Findings, Folders, Line};
 pub use self::listing::{ListedSource, Listing};
 pub use self::options::{Changes, Extent, Options};
+use self::experiments::{Experiments, Shown};
 use self::subject::Subject;
 use crate::faults::read_faults;
+use crate::warning::Warning;
 
-/// Runs a project's tests, or reads coverage, and ranks the lines.
+/// The parts of [`Findings::verdicts`].
+pub mod verdict {
+    pub use testsift_experiment::{Cause, FilePatch, Halt, Note, Place, Undoing, Verdict};
+}
+
+/// Runs a project's tests, or reads coverage, ranks the lines, and looks for the cause by experiment.
 ///
-/// A [`Cancel::stop`] while the tests run gives the findings so far, marked as partial.
+/// A [`Cancel::stop`] gives the findings so far: while the tests run, they are marked as partial.
 pub fn run(options: &Options, progress: &dyn Progress, cancel: &Cancel) -> Result<Findings, Error> {
+    run_with_preview(options, progress, cancel, None)
+}
+
+/// Like [`run`], and hands the findings so far to `preview` before any experiment begins.
+pub fn run_with_preview(
+    options: &Options,
+    progress: &dyn Progress,
+    cancel: &Cancel,
+    preview: Option<&dyn Fn(&Findings)>,
+) -> Result<Findings, Error> {
     cancel.scope(|| {
         // Read before the tests run, so that a slip in the list costs no test run.
         let faults = options.faults.as_deref();
         let faults = faults
             .map(|file| read_faults(file, &options.input.path))
             .transpose()?;
-        let subject = Subject::load(options, progress)?;
-        let diagnosis = ranking::rank(&subject, options, progress)?;
-        Ok(assembly::assemble(
-            &subject,
-            &diagnosis,
-            faults.as_ref(),
-            options,
-        ))
+        let mut subject = Subject::load(options, progress)?;
+        let mut experiments = Experiments::default();
+        if experiments::is_wanted(&subject, options) {
+            let guess = ranking::rank(&subject, options, progress)?;
+            if let Some(preview) = preview {
+                preview(&assembly::assemble(&subject, &guess, &Shown::default(), None, options));
+            }
+            experiments = experiments::inquire(&subject, &guess, options, progress);
+            experiments::amend(&mut subject, &experiments.verdicts);
+        }
+        if cancel.is_cancelled() {
+            return Err(testsift_collect::Error::Interrupted.into());
+        }
+        if let Some(change) = subject.change.as_ref().filter(|_| experiments.verdicts.is_empty()) {
+            let unranked = changes::unranked(change, &subject.spectrum, &subject.sources);
+            subject.warnings.extend(unranked.filter(|_| subject.spectrum.failing().next().is_some()));
+        }
+        let mut diagnosis = ranking::rank(&subject, options, progress)?;
+        let shown = experiments::promote(&mut diagnosis, &experiments.verdicts)?;
+        let mut findings = assembly::assemble(&subject, &diagnosis, &shown, faults.as_ref(), options);
+        experiments.complete(&subject);
+        if findings.conclusion == Conclusion::NothingFails && experiments.runs > 0 {
+            findings.conclusion = Conclusion::OnlyFlaky;
+        }
+        (findings.verdicts, findings.experiments) = (experiments.verdicts, experiments.runs);
+        findings.warnings.extend(experiments.notes.into_iter().map(Warning::Experiment));
+        Ok(findings)
     })
 }

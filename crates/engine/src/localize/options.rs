@@ -1,6 +1,7 @@
 //! What to rank, how, and how much of the result to keep.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use testsift_core::Ties;
 use testsift_localize::{Level, Method};
@@ -23,6 +24,13 @@ pub struct Options {
     pub ties: Option<Ties>,
     /// Which lines count as changed.
     pub changes: Changes,
+    /// Whether to look for the cause by rerunning the failing tests on an edited copy of the
+    /// project. Only [`Method::Sift`] does, and only after it has run the tests itself.
+    pub experiments: bool,
+    /// How long the experiments may take: by default as long as the tests did, and at least 20 s.
+    pub budget: Option<Duration>,
+    /// Whether the experiments may run edits that nobody wrote.
+    pub probe: bool,
     /// A list of known faults, to judge the ranking by.
     pub faults: Option<PathBuf>,
     /// How much of the ranking the findings hold.
@@ -40,6 +48,9 @@ impl Options {
             level: Level::default(),
             ties: None,
             changes: Changes::default(),
+            experiments: true,
+            budget: None,
+            probe: false,
             faults: None,
             extent: Extent::default(),
         }
@@ -50,10 +61,10 @@ impl Options {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Changes {
-    /// Those that are not committed, if the project is under git.
+    /// Those that are not committed or, if all are, those of the branch since it left the trunk.
     #[default]
-    Uncommitted,
-    /// Those that differ from this git revision.
+    Latest,
+    /// Those since the checkout parted from this git revision.
     Since(String),
     /// None.
     Ignored,

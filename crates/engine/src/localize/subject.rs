@@ -1,17 +1,19 @@
 //! The first stage: the spectrum, from running a project's tests or from reading their coverage.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
-use testsift_collect::narrow;
+use testsift_collect::{Collection, Repeats, narrow};
 use testsift_core::{Change, Outcome, Progress, Spectrum};
 use testsift_coverage::Format;
-use testsift_localize::Method;
-use testsift_project::{SourceTree, changed_lines};
+use testsift_experiment::Baseline;
+use testsift_project::SourceTree;
 
 use super::error::Error;
 use super::findings::Conclusion;
 use super::frames::credit_frames;
-use super::options::{Changes, Options};
+use super::options::Options;
+use super::changes::Changed;
 use crate::input::align;
 use crate::saving::run_and_save;
 use crate::warning::Warning;
@@ -23,25 +25,54 @@ pub(super) struct Subject {
     pub(super) sources: SourceTree,
     /// The project's folder, as it was given.
     pub(super) root: PathBuf,
-    /// Whether the tests have just been run, and so can be run again.
-    pub(super) has_run: bool,
+    /// If the tests have just been run, and so can be run again.
+    pub(super) run: Option<Run>,
+    pub(super) baseline: Option<Baseline>,
     pub(super) change: Option<Change>,
     pub(super) warnings: Vec<Warning>,
 }
 
+/// What a run of the tests has shown besides their spectrum.
+pub(super) struct Run {
+    pub(super) took: Duration,
+    pub(super) repeats: Vec<Repeats>,
+    pub(super) disturbed: Vec<String>,
+    pub(super) pass_alone: Vec<String>,
+    pub(super) timed_out: Vec<String>,
+}
+
+impl Run {
+    fn of(collection: &Collection, took: Duration) -> Self {
+        let timed_out = collection.warnings.iter().filter_map(|warning| match warning {
+            testsift_collect::Warning::TimedOut { test, .. } => Some(test.clone()),
+            _ => None,
+        });
+        Self {
+            took,
+            repeats: collection.repeats.clone(),
+            disturbed: collection.disturbed.clone(),
+            pass_alone: collection.pass_alone.clone(),
+            timed_out: timed_out.collect(),
+        }
+    }
+}
+
 impl Subject {
     pub(super) fn load(options: &Options, progress: &dyn Progress) -> Result<Self, Error> {
-        let has_run = !options.input.is_coverage();
         let project = options.input.project();
-        let change = change_of(project.as_deref(), options)?;
+        let changed = Changed::find(project.as_deref(), options)?;
         let mut tests = options.tests.clone();
         tests.root = project.unwrap_or_else(|| ".".into());
-        let (mut spectrum, mut warnings) = if has_run {
-            let run = run_and_save(&tests, progress)?;
-            (run.collection.spectrum, run.warnings)
-        } else {
+        let mut run = None;
+        let (mut spectrum, mut warnings) = if options.input.is_coverage() {
             read(options, &tests)?
+        } else {
+            let began = Instant::now();
+            let saved = run_and_save(&tests, progress)?;
+            run = Some(Run::of(&saved.collection, began.elapsed()));
+            (saved.collection.spectrum, saved.warnings)
         };
+        warnings.extend(changed.warning);
         require_outcomes(&spectrum)?;
         let sources = SourceTree::new(&tests.root);
         warnings.extend(credit_frames(&mut spectrum));
@@ -50,24 +81,12 @@ impl Subject {
             spectrum,
             sources,
             root: tests.root,
-            has_run,
-            change,
+            run,
+            baseline: changed.baseline,
+            change: changed.lines,
             warnings,
         })
     }
-}
-
-fn change_of(project: Option<&Path>, options: &Options) -> Result<Option<Change>, Error> {
-    let is_used = matches!(options.method, Method::Sift(_));
-    Ok(match &options.changes {
-        Changes::Since(_) if !is_used => return Err(Error::UnusedRevision),
-        Changes::Since(revision) => Some(changed_lines(project.unwrap_or(".".as_ref()), revision)?),
-        // A project need not be under git.
-        Changes::Uncommitted if is_used => {
-            project.and_then(|root| changed_lines(root, "HEAD").ok())
-        }
-        Changes::Uncommitted | Changes::Ignored => None,
-    })
 }
 
 fn read(

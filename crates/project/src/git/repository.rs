@@ -36,6 +36,14 @@ impl Repository {
         Ok((!is_ignored && repository.root.starts_with(&repository.top)).then_some(repository))
     }
 
+    /// Like [`of`](Self::of), for a project that has to be under git.
+    pub fn required(project: &Path) -> Result<Self, Error> {
+        Self::of(project)?.ok_or_else(|| Error::Git {
+            root: project.to_owned(),
+            reason: "it is not in a git repository".to_owned(),
+        })
+    }
+
     /// The project's folder.
     pub fn root(&self) -> &Path {
         &self.root

@@ -123,13 +123,19 @@ impl Mirror {
         self.digest
     }
 
+    /// Whether this path from the project's folder stays in the copy, and leads through no link.
+    pub fn holds(&self, file: &str) -> bool {
+        let is_plain = (Path::new(file).components()).all(|it| matches!(it, Component::Normal(_)));
+        let path = self.root.join(file);
+        let mut inside = path.ancestors().take_while(|it| *it != self.root);
+        is_plain && !inside.any(Path::is_symlink)
+    }
+
     /// Gives a file of the copy this content, or removes it. The next [`sync`](Self::sync) undoes
     /// that, even after a kill. A path that leads out of the copy is refused.
     pub fn edit(&mut self, file: &str, content: Option<&[u8]>) -> Result<(), Error> {
         let path = self.root.join(file);
-        let is_plain = (Path::new(file).components()).all(|it| matches!(it, Component::Normal(_)));
-        let inside = path.ancestors().take_while(|it| *it != self.root);
-        if !is_plain || inside.into_iter().any(Path::is_symlink) {
+        if !self.holds(file) {
             let cause = io::Error::new(ErrorKind::InvalidInput, "it is no file of the copy");
             return Err(Error::io(file)(cause));
         }

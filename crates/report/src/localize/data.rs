@@ -6,10 +6,11 @@ use serde::{Serialize, Serializer};
 use serde_json::{Number, Value, json};
 use testsift_core::Caveat;
 use testsift_engine::Warning;
+use testsift_engine::localize::verdict::Verdict;
 use testsift_engine::localize::{Conclusion, Entry, Failure, Findings};
 
-use super::evaluation;
 use super::wording::{notices, rank_number, reasons, why_unranked};
+use super::{evaluation, verdicts};
 use crate::Table;
 
 #[derive(Serialize)]
@@ -23,6 +24,8 @@ struct Document<'a> {
     partial: bool,
     warnings: Vec<Caveat>,
     failures: &'a [Failure],
+    verdicts: &'a [Verdict],
+    experiments: usize,
     #[serde(serialize_with = "rows")]
     ranking: &'a Findings,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -67,6 +70,8 @@ pub fn write_json(findings: &Findings, output: &mut dyn Write) -> io::Result<()>
         partial: findings.is_partial,
         warnings: warnings.chain(unranked).collect(),
         failures: &findings.failures,
+        verdicts: &findings.verdicts,
+        experiments: findings.experiments,
         ranking: findings,
         causes: causes.collect(),
         evaluation: evaluation::json(findings),
@@ -75,14 +80,15 @@ pub fn write_json(findings: &Findings, output: &mut dyn Write) -> io::Result<()>
     writeln!(output)
 }
 
-/// Writes a row per entry. The warnings are in the last column of the first.
+/// Writes a row per entry. The verdicts and warnings are in the last column of the first.
 pub fn write_csv(findings: &Findings, output: &mut dyn Write) -> io::Result<()> {
     const TITLES: [&str; 11] = [
         "rank", "score", "name", "file", "line", "function", "tied", "failing", "passing",
         "reasons", "warnings",
     ];
     let mut table = Table::new(TITLES);
-    let mut warnings = Vec::from_iter(notices(findings)).join("; ");
+    let shown = findings.verdicts.iter().map(verdicts::sentence);
+    let mut warnings = Vec::from_iter(shown.chain(notices(findings))).join("; ");
     for row in findings.ranking.iter().map(|entry| row(findings, entry)) {
         table.push([
             row.rank.to_string(),

@@ -6,6 +6,7 @@ use testsift_engine::localize::Findings;
 
 use super::gist::gist;
 use super::remarks::remarks;
+use super::verdicts;
 use super::wording::{brief, notices};
 use crate::escape::visible_text;
 
@@ -19,6 +20,16 @@ pub fn write_github(
     most: Option<usize>,
     output: &mut dyn Write,
 ) -> io::Result<()> {
+    for verdict in findings.verdicts.iter().take(SHOWN) {
+        let prefix = &findings.folders.from_checkout;
+        write!(output, "::error ")?;
+        if let Some(place) = verdict.places().first() {
+            let file = property(&format!("{prefix}{}", place.file));
+            write!(output, "file={file},line={},endLine={},", place.line, place.end_line)?;
+        }
+        let paragraph = message(&verdicts::paragraph(verdict, prefix));
+        writeln!(output, "title=testsift verdict::{paragraph}")?;
+    }
     // As warnings, these would take the places of suspects.
     let notices = Vec::from_iter(notices(findings));
     if !notices.is_empty() {

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use testsift_engine::localize::Findings;
 
-use super::evaluation;
+use super::{evaluation, verdicts};
 use super::remarks::{Remark, remarks};
 use super::wording::{brief, dedented, headline, notices, reasons, score};
 use crate::escape::visible_text;
@@ -17,6 +17,8 @@ const DEFAULT_ROWS: usize = 15;
 const EXCERPT_LINES: usize = 12;
 const SHOWN_FAILURES: usize = 5;
 const SHOWN_WARNINGS: usize = 10;
+const SHOWN_VERDICTS: usize = 4;
+const VERDICT_LENGTH: usize = 2000;
 const WARNING_LENGTH: usize = 500;
 const FAILURE_LINES: usize = 20;
 /// The source of this many rows is in view; that of the others is folded.
@@ -35,6 +37,10 @@ pub fn write_markdown(
         let notice = notice.replace('\n', " ");
         let parts = Vec::from_iter(notice.splitn(2, ": ").map(prose));
         writeln!(output, "\n> **Warning:** {}", parts.join(": "))?;
+    }
+    for verdict in findings.verdicts.iter().take(SHOWN_VERDICTS) {
+        let paragraph = verdicts::paragraph(verdict, &findings.folders.from_checkout);
+        fenced("diff", &paragraph[..paragraph.floor_char_boundary(VERDICT_LENGTH)], output)?;
     }
     let mut remarks = Vec::from_iter(remarks(findings).take(most.unwrap_or(DEFAULT_ROWS)));
     if remarks.is_empty() {

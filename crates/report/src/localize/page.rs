@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use testsift_core::{ElementId, TestId};
 use testsift_engine::localize::{Findings, Level};
 
+use super::verdicts;
 use super::wording::notices;
 use crate::page::Page;
 
@@ -16,6 +17,8 @@ pub fn write_page(findings: &Findings, output: &mut dyn Write) -> io::Result<()>
     let spectrum = &listing.spectrum;
     let mut page = Page::new(spectrum, &listing.scores);
     page.method = findings.method.into();
+    let shown = findings.verdicts.iter().map(|it| verdicts::paragraph(it, ""));
+    page.shown = shown.collect();
     page.warnings = notices(findings).collect();
     if !listing.sources.is_empty() {
         let name = findings.folders.project.file_name().unwrap_or_default();

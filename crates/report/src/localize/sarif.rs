@@ -6,14 +6,16 @@ use std::path::Path;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use testsift_engine::localize::Findings;
+use testsift_engine::localize::verdict::Verdict;
 
-use super::evaluation;
+use super::{evaluation, verdicts};
 use super::remarks::{Remark, remarks};
 use super::wording::{brief, notices, rank_number, reasons};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const RULE: &str = "suspicious-code";
+const VERDICT_RULE: &str = "cause-of-failure";
 const ROOT: &str = "%SRCROOT%";
 
 /// GitHub shows this many results of a run, and refuses a log with five times as many.
@@ -37,11 +39,13 @@ fn log(findings: &Findings) -> Value {
     let root = file_uri(&findings.folders.checkout.display().to_string());
     let root = format!("{}/", root.trim_end_matches('/'));
     let mut remarks = remarks(findings);
-    let results = remarks.by_ref().take(MOST_RESULTS);
-    let results = Vec::from_iter(results.map(|remark| result(&remark, findings)));
+    let mut results = Vec::from_iter(findings.verdicts.iter().filter_map(|it| shown(it, findings)));
+    let suspects = remarks.by_ref().take(MOST_RESULTS.saturating_sub(results.len()));
+    results.extend(suspects.map(|remark| result(&remark, findings)));
+    let placeless = findings.verdicts.iter().filter(|it| it.places().is_empty());
     let left_out = Some(remarks.count()).filter(|&count| count > 0);
     let left_out = left_out.map(|count| format!("{count} further places are left out"));
-    let notifications = (notices(findings).chain(left_out))
+    let notifications = (placeless.map(verdicts::sentence).chain(notices(findings)).chain(left_out))
         .map(|notice| json!({ "level": "warning", "message": { "text": plain(&notice) } }));
     json!({
         "$schema": SCHEMA,
@@ -57,6 +61,13 @@ fn log(findings: &Findings) -> Value {
                     "fullDescription": { "text": "This code ranks high by what the failing and the passing tests ran." },
                     "help": { "text": "Read the results in order of rank. One of the first few usually holds the fault, or leads to it." },
                     "defaultConfiguration": { "level": "warning" },
+                }, {
+                    "id": VERDICT_RULE,
+                    "name": "CauseOfFailure",
+                    "shortDescription": { "text": "Code that makes tests fail" },
+                    "fullDescription": { "text": "The failing tests passed when this code was undone or edited in a copy of the project." },
+                    "help": { "text": "The fault is here, or in code that this leads to." },
+                    "defaultConfiguration": { "level": "error" },
                 }],
             }},
             "originalUriBaseIds": { ROOT: { "uri": root } },
@@ -68,6 +79,21 @@ fn log(findings: &Findings) -> Value {
             "properties": properties,
         }],
     })
+}
+
+fn shown(verdict: &Verdict, findings: &Findings) -> Option<Value> {
+    let (place, prefix) = (verdict.places().first()?, &findings.folders.from_checkout);
+    let uri = percent_encoded(&format!("{prefix}{}", place.file));
+    Some(json!({
+        "ruleId": VERDICT_RULE,
+        "ruleIndex": 1,
+        "level": "error",
+        "message": { "text": plain(&verdicts::paragraph(verdict, prefix)) },
+        "locations": [{ "physicalLocation": {
+            "artifactLocation": { "uri": uri, "uriBaseId": ROOT },
+            "region": { "startLine": place.line, "endLine": place.end_line },
+        }}],
+    }))
 }
 
 fn result(remark: &Remark<'_>, findings: &Findings) -> Value {

@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use testsift_engine::localize::verdict::Verdict;
 use testsift_engine::localize::{Block, Findings, Line};
 
-use super::evaluation;
+use super::{evaluation, verdicts};
 use super::gist::gist;
 use super::wording::{brief, dedented, headline, location, notices, rank, score, why};
 use crate::one_line;
@@ -29,6 +30,8 @@ struct Palette {
     strong: Style,
     place: Style,
     faint: Style,
+    removed: Style,
+    added: Style,
 }
 
 const COLOURS: Palette = Palette {
@@ -36,6 +39,8 @@ const COLOURS: Palette = Palette {
     strong: Style::new().bold(),
     place: AnsiColor::Cyan.on_default(),
     faint: Style::new().dimmed(),
+    removed: AnsiColor::Red.on_default(),
+    added: AnsiColor::Green.on_default(),
 };
 
 /// Writes what `testsift localize` prints.
@@ -58,6 +63,9 @@ pub fn write_terminal(
     };
     if !findings.failures.is_empty() {
         screen.failures()?;
+    }
+    for verdict in &findings.verdicts {
+        screen.verdict(verdict)?;
     }
     for block in &findings.blocks {
         screen.block(block)?;
@@ -82,7 +90,8 @@ impl Screen<'_> {
             "{failure}{}{failure:#}",
             headline(self.findings)
         )?;
-        if causes.len() < 2 {
+        // What was shown replaces what was guessed.
+        if causes.len() < 2 || !self.findings.verdicts.is_empty() {
             writeln!(self.output, ":")?;
             return self.tests(&Vec::from_iter(0..failures.len()), "  ");
         }
@@ -132,6 +141,22 @@ impl Screen<'_> {
             0 => Ok(()),
             rest => writeln!(self.output, "{indent}{faint}and {rest} more{faint:#}"),
         }
+    }
+
+    fn verdict(&mut self, verdict: &Verdict) -> io::Result<()> {
+        let Palette { strong, place, removed, added, .. } = self.palette;
+        let (sentence, places) = (one_line(&verdicts::sentence(verdict)), verdict.places());
+        let end = if places.is_empty() { '.' } else { ':' };
+        writeln!(self.output, "\n{strong}{sentence}{end}{strong:#}")?;
+        for shown in places.iter().take(verdicts::SHOWN_PLACES) {
+            let location = verdicts::location(shown, &self.findings.folders.from_here);
+            writeln!(self.output, "  {place}{}{place:#}", one_line(&location))?;
+            for line in verdicts::diff(shown) {
+                let style = if line.starts_with('-') { removed } else { added };
+                writeln!(self.output, "    {style}{}{style:#}", one_line(&line))?;
+            }
+        }
+        self.more("  ", places.len(), verdicts::SHOWN_PLACES)
     }
 
     fn block(&mut self, block: &Block) -> io::Result<()> {

@@ -23,6 +23,7 @@ pub(super) struct Report<'a> {
     title: &'a str,
     method: &'a str,
     warnings: Vec<Cow<'a, str>>,
+    shown: Vec<Cow<'a, str>>,
     failing: u32,
     /// Those that fail come first.
     tests: Vec<Test<'a>>,
@@ -125,6 +126,7 @@ impl<'a> Report<'a> {
                 .iter()
                 .map(|text| visible_text(text))
                 .collect(),
+            shown: page.shown.iter().map(|text| visible_text(text)).collect(),
             failing: spectrum.failing().count() as u32,
             tests: describe(page, &tests),
             sets,

@@ -30,6 +30,8 @@ pub(crate) struct Page<'a> {
     pub(crate) method: String,
     /// What the reader must know of the ranking.
     pub(crate) warnings: Vec<String>,
+    /// What experiments have shown: each a sentence, then the lines of a diff.
+    pub(crate) shown: Vec<String>,
     spectrum: &'a Spectrum,
     scores: &'a [f64],
     suspects: Vec<Suspect>,
@@ -58,6 +60,7 @@ impl<'a> Page<'a> {
             title: String::new(),
             method: String::new(),
             warnings: Vec::new(),
+            shown: Vec::new(),
             spectrum,
             scores,
             suspects: Vec::new(),

@@ -94,6 +94,11 @@ byId('title').textContent = report.title;
 byId('summary').append(make('b.failing', failures), make('span.faint', `${counted(measured, 'line')} ranked by ${report.method}`));
 byId('warnings').append(...report.warnings.map((text) => make('p.notice', make('b', 'Warning: '), text)));
 byId('warnings').hidden = report.warnings.length === 0;
+for (const [sentence, ...diff] of report.shown.map((text) => text.split('\n'))) {
+  const lines = diff.map((line) => make({ '-': 'pre.removed', '+': 'pre.added' }[line[0]] ?? 'pre.faint', line));
+  byId('shown').append(make('p', sentence), ...lines);
+}
+byId('shown').hidden = report.shown.length === 0;
 
 const requested = location.hash;
 openTab(report.suspects.length > 0 ? 0 : 1);

@@ -12,7 +12,8 @@ import { byId, figure, having, make } from './dom.js';
  */
 
 /**
- * @type {{title: string, method: string, warnings: string[], failing: number, tests: Test[], sets: string[], functions: string[],
+ * @type {{title: string, method: string, warnings: string[], shown: string[],
+ *   failing: number, tests: Test[], sets: string[], functions: string[],
  *   verdicts: Verdict[], files: SourceFile[], suspects: Suspect[]}}
  */
 export const report = JSON.parse(byId('report').textContent ?? '');
