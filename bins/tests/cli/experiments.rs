@@ -1,0 +1,246 @@
+//! Experiments on real repositories, under default settings.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use assert_cmd::assert::Assert;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::program::{Printed, copy_of, testsift};
+use crate::untouched::Untouched;
+
+const SHOP: &str = "import json\nimport pathlib\n\nRATES = json.loads(pathlib.Path(__file__).with_name('rates.json').read_text())\nSTATE = {}\n\n\n\
+    def tax(net):\n    return net * RATES['de'] // 100\n\n\n\
+    def fee(count):\n    total = 0\n    total += 2 * count\n    total += 5\n    return total\n\n\n\
+    def label(name):\n    return name.strip()\n\n\n\
+    def remember(key):\n    STATE[key] = True\n";
+const TESTS: &str = "import shop\n\n\n\
+    def test_label():\n    assert shop.label(' a ') == 'a'\n\n\n\
+    def test_tax():\n    assert shop.tax(100) == 19\n\n\n\
+    def test_fee():\n    assert shop.fee(3) == 11\n";
+
+struct Project(TempDir);
+
+impl Project {
+    fn under_git(folder: TempDir) -> Self {
+        let project = Self(folder);
+        project.git("init -q -b main");
+        project.commit("first");
+        project
+    }
+
+    fn shop() -> Self {
+        let folder = TempDir::new().unwrap();
+        for (name, text) in [("shop.py", SHOP), ("test_shop.py", TESTS), ("rates.json", "{\n\"de\": 19\n}\n")] {
+            fs::write(folder.path().join(name), text).unwrap();
+        }
+        Self::under_git(folder)
+    }
+
+    fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    fn git(&self, words: &str) -> String {
+        let mut git = Command::new("git");
+        git.args(["-c", "user.name=t", "-c", "user.email=t@example.org"]);
+        let run = git.args(words.split(' ')).current_dir(self.path()).output().unwrap();
+        assert!(run.status.success(), "{run:?}");
+        String::from_utf8(run.stdout).unwrap().trim().to_owned()
+    }
+
+    fn commit(&self, subject: &str) -> String {
+        self.git("add -A");
+        self.git(&format!("commit -qm {subject}"));
+        self.git("rev-parse HEAD")
+    }
+
+    fn edit(&self, file: &str, from: &str, to: &str) {
+        let text = fs::read_to_string(self.path().join(file)).unwrap();
+        assert!(text.contains(from), "{from}");
+        fs::write(self.path().join(file), text.replacen(from, to, 1)).unwrap();
+    }
+
+    /// Also checks that the tree and the repository stay as they are.
+    fn localize(&self, options: &str) -> Assert {
+        let untouched = Untouched::of(self.path());
+        let mut command = testsift();
+        if let Some(python) = std::env::var_os("TESTSIFT_PYTEST_PYTHON") {
+            command.env("VIRTUAL_ENV", Path::new(&python).ancestors().nth(2).unwrap());
+        }
+        // The default of 20 seconds is too short for a machine that is busy with other tests.
+        command.args(["localize", "--budget", "10m"]).args(options.split_whitespace());
+        let run = command.current_dir(self.path()).assert();
+        untouched.check();
+        run
+    }
+
+    fn findings(&self) -> Value {
+        self.localize("--format json").success().json()
+    }
+}
+
+/// Each verdict's kind, its first test's last word, and its places.
+fn verdicts(findings: &Value) -> Vec<String> {
+    let describe = |verdict: &Value| {
+        let test = verdict["tests"][0].as_str().unwrap().rsplit([':', ' ', '.']).next().unwrap();
+        let places = verdict["places"].as_array().into_iter().flatten();
+        let places = places.map(|it| format!(" {}:{}", it["file"].as_str().unwrap(), it["line"]));
+        format!("{} {test}{}", verdict["kind"].as_str().unwrap(), String::from_iter(places))
+    };
+    findings["verdicts"].as_array().unwrap().iter().map(describe).collect()
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_data_file_and_a_deletion_are_found_among_innocent_edits_and_the_patch_undoes_them() {
+    let shop = Project::shop();
+    shop.edit("rates.json", "19", "16");
+    shop.edit("shop.py", "    total = 0\n", "    total = int()\n");
+    shop.edit("shop.py", "    total += 5\n", "");
+    shop.edit("shop.py", "name.strip()", "name.strip(' ')");
+    let findings = shop.findings();
+    assert_eq!(verdicts(&findings), ["change test_tax rates.json:2", "change test_fee shop.py:14"]);
+    assert_eq!(findings["verdicts"][1]["places"][0]["removed"], json!(["    total += 5"]));
+    assert_eq!(findings["verdicts"][0]["commit"], Value::Null);
+    let ranked = Vec::from_iter((0..3).map(|index| &findings["ranking"][index]["name"]));
+    assert!(ranked.contains(&&json!("rates.json:2")), "{ranked:?}");
+
+    let patch = shop.localize("--format patch").success().out();
+    fs::write(shop.path().join("undo.patch"), patch).unwrap();
+    shop.git("apply undo.patch");
+    shop.localize("").code(6);
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn an_old_failure_is_traced_to_its_commit_and_the_innocent_change_gets_no_weight() {
+    let shop = Project::shop();
+    shop.edit("shop.py", "2 * count", "3 * count");
+    shop.edit("shop.py", "name.strip()", "name.strip(' ')");
+    let guilty = shop.commit("guilty");
+    shop.edit("shop.py", "def label", "def label(:");
+    shop.commit("broken");
+    shop.edit("shop.py", "def label(:", "def label");
+    for number in 0..4 {
+        shop.edit("shop.py", "STATE = {}\n", &format!("STATE = {{}}\nUNUSED_{number} = 1\n"));
+        shop.commit("later");
+    }
+    shop.edit("shop.py", "total = 0", "total = int()");
+    let findings = shop.findings();
+    assert_eq!(verdicts(&findings), ["change test_fee shop.py:18", "old test_fee"]);
+    assert_eq!(findings["verdicts"][0]["commit"], guilty);
+    assert_eq!(findings["verdicts"][0]["holds_today"], true);
+    assert_eq!(findings["ranking"][0]["name"], "shop.py:18");
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_branch_is_compared_with_where_it_began_and_an_edited_test_is_named() {
+    let shop = Project::shop();
+    shop.git("checkout -qb work");
+    shop.edit("shop.py", "// 100", "// 10");
+    let guilty = shop.commit("guilty");
+    shop.edit("shop.py", "total = 0", "total = int()");
+    shop.commit("innocent");
+    let findings = shop.findings();
+    assert_eq!(verdicts(&findings), ["change test_tax shop.py:9"]);
+    assert_eq!(findings["verdicts"][0]["commit"], guilty);
+
+    shop.git("checkout -q main");
+    shop.edit("test_shop.py", "== 11", "== 12");
+    let shown = shop.localize("").success().out();
+    assert!(shown.contains("Undoing this edit of the tests makes test_shop.py::test_fee pass"), "{shown}");
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn another_test_and_chance_are_told_from_the_code() {
+    let (shop, counter) = (Project::shop(), TempDir::new().unwrap());
+    let more = format!(
+        "def test_first():\n    shop.remember('k')\n\n\n\
+         def test_coin():\n    with open({:?}, 'a') as file:\n        file.write('x')\n        assert file.tell() % 3 == 2\n\n\n\
+         def test_label():",
+        counter.path().join("count")
+    );
+    shop.edit("test_shop.py", "def test_label():", &more);
+    shop.edit("test_shop.py", "== 11\n", "== 11\n\n\ndef test_clean():\n    assert not shop.STATE\n");
+    let findings = shop.findings();
+    assert_eq!(verdicts(&findings), ["order test_clean", "flaky test_coin"]);
+    assert_eq!(findings["verdicts"][0]["after"], json!(["test_shop.py::test_first"]));
+    assert_eq!(findings["ranking"][0]["function"], "remember");
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_new_test_of_an_old_bug_gets_a_hint_only_when_asked() {
+    let shop = Project::shop();
+    shop.edit("shop.py", "def remember", "def is_free(total):\n    return total > 50\n\n\ndef remember");
+    shop.commit("bug");
+    shop.edit("test_shop.py", "== 11\n", "== 11\n\n\ndef test_free():\n    assert shop.is_free(50)\n");
+    let findings = shop.findings();
+    assert_eq!(verdicts(&findings), [""; 0]);
+    assert_eq!(findings["warnings"][0]["kind"], "new_tests");
+    let probed = shop.localize("--probe --format json").success().json();
+    assert_eq!(verdicts(&probed), ["probe test_free shop.py:24"]);
+}
+
+/// Mends the example's fault, commits that, and puts the fault back.
+fn check_example(example: &str, file: &str, [fault, mended]: [&str; 2], place: &str) {
+    let project = Project(copy_of(example));
+    #[cfg(unix)]
+    if project.path().join("package.json").exists() {
+        let packages = std::env::var_os("TESTSIFT_NODE_NEW").expect("TESTSIFT_NODE_NEW is not set");
+        std::os::unix::fs::symlink(packages, project.path().join("node_modules")).unwrap();
+    }
+    project.edit(file, fault, mended);
+    let project = Project::under_git(project.0);
+    project.edit(file, mended, fault);
+    let findings = project.findings();
+    let verdicts = verdicts(&findings);
+    assert!(verdicts.len() == 1 && verdicts[0].ends_with(place), "{verdicts:?} {}", findings["warnings"]);
+    assert_eq!(findings["ranking"][0]["name"], place);
+}
+
+#[test]
+fn a_change_to_rust_is_found() {
+    let edit = ["year % 1000 == 0", "year % 400 == 0"];
+    check_example("examples/rust-calendar", "src/month.rs", edit, "src/month.rs:4");
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn a_change_to_go_is_found() {
+    let edit = ["50 * kilos /", "50 * (kilos - 10) /"];
+    check_example("examples/go-shipping", "price.go", edit, "price.go:18");
+}
+
+#[test]
+#[ignore = "needs CMake"]
+fn a_change_to_c_is_found() {
+    let edit = ["value = 0; /", "value = -value; /"];
+    check_example("examples/c-roman", "src/roman.c", edit, "src/roman.c:24");
+}
+
+#[test]
+#[ignore = "needs Jest"]
+fn a_change_to_javascript_is_found() {
+    let edit = ["cents / 10; ", "count * cents / 10; "];
+    check_example("examples/jest-cart", "src/cart.js", edit, "src/cart.js:18");
+}
+
+#[test]
+#[ignore = "needs Vitest"]
+fn a_change_to_typescript_is_found() {
+    let edit = ["minutes}h", "hours}h"];
+    check_example("examples/vitest-duration", "src/duration.ts", edit, "src/duration.ts:19");
+}
+
+#[test]
+#[ignore = "needs Maven"]
+fn a_change_to_java_is_found() {
+    let edit = ["full / 20;", "full / 5;"];
+    check_example("examples/java-maven", "pricing/src/main/java/shop/Discount.java", edit, "pricing/src/main/java/shop/Discount.java:14");
+}
