@@ -7,6 +7,7 @@ mod collect_jvm;
 mod collect_languages;
 mod coverage;
 mod embedding;
+mod experiments;
 mod generate_tests;
 mod localize;
 mod manual;

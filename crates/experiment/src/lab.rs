@@ -154,3 +154,32 @@ pub(crate) fn passed(outcomes: &Outcomes, test: &str) -> bool {
 pub(crate) fn failed(outcomes: &Outcomes, test: &str) -> bool {
     matches!(outcomes.get(test), Some(Seen::Failed(_)))
 }
+
+/// A lab that remembers the latest question.
+pub(crate) struct Noting<'a> {
+    pub(crate) lab: &'a mut dyn Lab,
+    pub(crate) question: Question,
+}
+
+impl Lab for Noting<'_> {
+    fn run(&mut self, trial: &Trial<'_>) -> Result<Outcomes, Halt> {
+        self.question = trial.question;
+        self.lab.run(trial)
+    }
+
+    fn is_test_file(&self, path: &str) -> bool {
+        self.lab.is_test_file(path)
+    }
+
+    fn test_lines(&self, path: &str, content: &[u8]) -> Vec<RangeInclusive<u32>> {
+        self.lab.test_lines(path, content)
+    }
+
+    fn parses(&self, path: &str, content: &[u8]) -> bool {
+        self.lab.parses(path, content)
+    }
+
+    fn edits(&self, path: &str, line: u32) -> Vec<Edit> {
+        self.lab.edits(path, line)
+    }
+}

@@ -29,6 +29,7 @@
 
 mod bisect;
 mod change;
+mod course;
 mod delta;
 mod history;
 mod inquiry;

@@ -1,0 +1,150 @@
+//! The questions, in the order in which they are asked.
+
+mod failing;
+
+use crate::inquiry::Inquiry;
+use crate::lab::{self, Halt, Lab, Noting, Outcomes, Question, Version, failed, passed};
+use crate::note::Note;
+use crate::verdict::{Cause, Conclusion, Verdict};
+use crate::{order, probe};
+
+/// How many of the failing tests each run has. A verdict's repeat has them all.
+const SAMPLE: usize = 8;
+/// How many separate causes are sought.
+const MOST_CAUSES: usize = 4;
+/// How often a test that does not fail in the control is run again.
+const REPEATS: usize = 3;
+
+impl Inquiry {
+    /// Asks until every failure has a verdict, no question is left, or the lab halts.
+    pub fn run(&self, lab: &mut dyn Lab) -> Conclusion {
+        let mut course = Course {
+            inquiry: self,
+            lab: Noting {
+                lab,
+                question: Question::Control,
+            },
+            open: self.failing.clone(),
+            failures: Outcomes::new(),
+            is_copy_in_use: false,
+            conclusion: Conclusion::default(),
+        };
+        if let Err(halt) = course.ask().and_then(|()| course.probe()) {
+            let question = course.lab.question;
+            course
+                .conclusion
+                .notes
+                .push(Note::Unfinished { halt, question });
+        }
+        let verdicts = &mut course.conclusion.verdicts;
+        verdicts.sort_by_key(|it| matches!(it.cause, Cause::Old { .. } | Cause::Flaky { .. }));
+        course.conclusion
+    }
+}
+
+struct Course<'a> {
+    inquiry: &'a Inquiry,
+    lab: Noting<'a>,
+    /// The failing tests that nothing has been said of.
+    open: Vec<String>,
+    /// How they fail in the unedited copy.
+    failures: Outcomes,
+    is_copy_in_use: bool,
+    conclusion: Conclusion,
+}
+
+impl Course<'_> {
+    fn ask(&mut self) -> Result<(), Halt> {
+        let inquiry = self.inquiry;
+        for test in inquiry.pass_alone.iter().take(MOST_CAUSES) {
+            self.explain_passing(test)?;
+        }
+        self.open.retain(|test| !inquiry.pass_alone.contains(test));
+        let Some(baseline) = &inquiry.baseline else {
+            return Ok(());
+        };
+        for _ in 0..MOST_CAUSES {
+            let mut tests = Vec::from_iter(self.open.iter().take(SAMPLE).cloned());
+            if tests
+                .first()
+                .is_some_and(|test| !self.failures.contains_key(test))
+            {
+                let control = self.run(Question::Control, &Version::new(), &tests)?;
+                self.failures.extend(control);
+            }
+            let Some(test) = tests.first().cloned() else {
+                break;
+            };
+            if passed(&self.failures, &test) {
+                self.explain_passing(&test)?;
+            } else if failed(&self.failures, &test) {
+                tests.retain(|test| failed(&self.failures, test));
+                if !self.explain_failing(baseline, &tests)? {
+                    break;
+                }
+            } else {
+                tests.retain(|test| !self.failures.contains_key(test));
+                self.note_on(tests, |tests| Note::CopyDiffers { tests });
+            }
+            self.open.retain(|other| *other != test);
+        }
+        Ok(())
+    }
+
+    fn probe(&mut self) -> Result<(), Halt> {
+        let verdicts = &self.conclusion.verdicts;
+        let explained = verdicts.iter().filter(|it| !matches!(it.cause, Cause::Old { .. }));
+        let explained = Vec::from_iter(explained.flat_map(|it| &it.tests));
+        let failing = self.inquiry.failing.iter().filter(|it| !explained.contains(it));
+        let mut tests = Vec::from_iter(failing.take(SAMPLE).cloned());
+        if !self.inquiry.probes || tests.is_empty() {
+            return Ok(());
+        }
+        let control = self.run(Question::Control, &Version::new(), &tests)?;
+        tests.retain(|test| failed(&control, test));
+        if tests.is_empty() {
+            return Ok(());
+        }
+        let verdicts = &mut self.conclusion.verdicts;
+        probe::search(&mut self.lab, &self.inquiry.suspicion, &tests, verdicts)
+    }
+
+    /// For a test that failed in the suite, and passes without it.
+    fn explain_passing(&mut self, test: &str) -> Result<(), Halt> {
+        let alone = [test.to_owned()];
+        let suite = &self.inquiry.suite;
+        let before = &suite[..suite.iter().position(|it| it == test).unwrap_or(0)];
+        if let Some(verdict) = order::find(&mut self.lab, test, before, false)? {
+            self.give(verdict);
+            return Ok(());
+        }
+        for passes in 1..=REPEATS {
+            if failed(&self.run(Question::Repeat, &Version::new(), &alone)?, test) {
+                let (passed, runs) = (passes, passes + 2);
+                self.give(Verdict::new(Cause::Flaky { passed, runs }, alone.to_vec()));
+                return Ok(());
+            }
+        }
+        self.note_on(alone.to_vec(), |tests| Note::CopyDiffers { tests });
+        Ok(())
+    }
+
+    fn run(
+        &mut self,
+        question: Question,
+        version: &Version,
+        tests: &[String],
+    ) -> Result<Outcomes, Halt> {
+        lab::run(&mut self.lab, question, version, tests)
+    }
+
+    fn give(&mut self, verdict: Verdict) {
+        self.open.retain(|test| !verdict.tests.contains(test));
+        self.conclusion.verdicts.push(verdict);
+    }
+
+    fn note_on(&mut self, tests: Vec<String>, note: fn(Vec<String>) -> Note) {
+        self.open.retain(|test| !tests.contains(test));
+        self.conclusion.notes.push(note(tests));
+    }
+}
