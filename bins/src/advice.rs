@@ -28,9 +28,10 @@ impl Advised for Warning {
             Self::Run(warning) => warning.advice(),
             Self::Coverage(warning) => warning.advice(),
             Self::NoVerdicts { .. } => Some("--oracle can give them one"),
-            Self::Experiment(Note::Unfinished { halt: Halt::Budget | Halt::Interrupted, .. }) => {
-                Some("the same command goes on from there, and --budget gives them longer")
-            }
+            Self::Experiment(Note::Unfinished {
+                halt: Halt::Budget | Halt::Interrupted,
+                ..
+            }) => Some("the same command goes on from there, and --budget gives them longer"),
             Self::Experiment(Note::NewTests { .. }) => Some("--probe tries small edits"),
             Self::StaleSources { .. } => Some("run them again"),
             Self::FailuresWithoutLines { .. } => Some("--include measures more files"),

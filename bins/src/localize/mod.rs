@@ -120,10 +120,16 @@ enum TiesArg {
 pub(crate) fn run(args: Args, console: &Console) -> Result<(), Failure> {
     limit_threads(args.collect.jobs);
     let preview = |findings: &Findings| {
-        console.note(format_args!("{}\nLooking for the cause; Ctrl-C ends that.", preview(findings)));
+        console.note(format_args!(
+            "{}\nLooking for the cause; Ctrl-C ends that.",
+            preview(findings)
+        ));
     };
-    let preview = io::stderr().is_terminal().then_some(&preview as &dyn Fn(&Findings));
-    let findings = localize::run_with_preview(&args.options()?, console, &Cancel::current(), preview)?;
+    let preview = io::stderr()
+        .is_terminal()
+        .then_some(&preview as &dyn Fn(&Findings));
+    let findings =
+        localize::run_with_preview(&args.options()?, console, &Cancel::current(), preview)?;
     console.clear_progress();
     console.warn_all(&findings.warnings);
     args.network.show_costs(&findings, console)?;

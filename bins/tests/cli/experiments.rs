@@ -33,7 +33,11 @@ impl Project {
 
     fn shop() -> Self {
         let folder = TempDir::new().unwrap();
-        for (name, text) in [("shop.py", SHOP), ("test_shop.py", TESTS), ("rates.json", "{\n\"de\": 19\n}\n")] {
+        for (name, text) in [
+            ("shop.py", SHOP),
+            ("test_shop.py", TESTS),
+            ("rates.json", "{\n\"de\": 19\n}\n"),
+        ] {
             fs::write(folder.path().join(name), text).unwrap();
         }
         Self::under_git(folder)
@@ -46,7 +50,11 @@ impl Project {
     fn git(&self, words: &str) -> String {
         let mut git = Command::new("git");
         git.args(["-c", "user.name=t", "-c", "user.email=t@example.org"]);
-        let run = git.args(words.split(' ')).current_dir(self.path()).output().unwrap();
+        let run = git
+            .args(words.split(' '))
+            .current_dir(self.path())
+            .output()
+            .unwrap();
         assert!(run.status.success(), "{run:?}");
         String::from_utf8(run.stdout).unwrap().trim().to_owned()
     }
@@ -68,10 +76,15 @@ impl Project {
         let untouched = Untouched::of(self.path());
         let mut command = testsift();
         if let Some(python) = std::env::var_os("TESTSIFT_PYTEST_PYTHON") {
-            command.env("VIRTUAL_ENV", Path::new(&python).ancestors().nth(2).unwrap());
+            command.env(
+                "VIRTUAL_ENV",
+                Path::new(&python).ancestors().nth(2).unwrap(),
+            );
         }
         // The default of 20 seconds is too short for a machine that is busy with other tests.
-        command.args(["localize", "--budget", "10m"]).args(options.split_whitespace());
+        command
+            .args(["localize", "--budget", "10m"])
+            .args(options.split_whitespace());
         let run = command.current_dir(self.path()).assert();
         untouched.check();
         run
@@ -85,12 +98,26 @@ impl Project {
 /// Each verdict's kind, its first test's last word, and its places.
 fn verdicts(findings: &Value) -> Vec<String> {
     let describe = |verdict: &Value| {
-        let test = verdict["tests"][0].as_str().unwrap().rsplit([':', ' ', '.']).next().unwrap();
+        let test = verdict["tests"][0]
+            .as_str()
+            .unwrap()
+            .rsplit([':', ' ', '.'])
+            .next()
+            .unwrap();
         let places = verdict["places"].as_array().into_iter().flatten();
         let places = places.map(|it| format!(" {}:{}", it["file"].as_str().unwrap(), it["line"]));
-        format!("{} {test}{}", verdict["kind"].as_str().unwrap(), String::from_iter(places))
+        format!(
+            "{} {test}{}",
+            verdict["kind"].as_str().unwrap(),
+            String::from_iter(places)
+        )
     };
-    findings["verdicts"].as_array().unwrap().iter().map(describe).collect()
+    findings["verdicts"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(describe)
+        .collect()
 }
 
 #[test]
@@ -102,8 +129,14 @@ fn a_data_file_and_a_deletion_are_found_among_innocent_edits_and_the_patch_undoe
     shop.edit("shop.py", "    total += 5\n", "");
     shop.edit("shop.py", "name.strip()", "name.strip(' ')");
     let findings = shop.findings();
-    assert_eq!(verdicts(&findings), ["change test_tax rates.json:2", "change test_fee shop.py:14"]);
-    assert_eq!(findings["verdicts"][1]["places"][0]["removed"], json!(["    total += 5"]));
+    assert_eq!(
+        verdicts(&findings),
+        ["change test_tax rates.json:2", "change test_fee shop.py:14"]
+    );
+    assert_eq!(
+        findings["verdicts"][1]["places"][0]["removed"],
+        json!(["    total += 5"])
+    );
     assert_eq!(findings["verdicts"][0]["commit"], Value::Null);
     let ranked = Vec::from_iter((0..3).map(|index| &findings["ranking"][index]["name"]));
     assert!(ranked.contains(&&json!("rates.json:2")), "{ranked:?}");
@@ -125,12 +158,19 @@ fn an_old_failure_is_traced_to_its_commit_and_the_innocent_change_gets_no_weight
     shop.commit("broken");
     shop.edit("shop.py", "def label(:", "def label");
     for number in 0..4 {
-        shop.edit("shop.py", "STATE = {}\n", &format!("STATE = {{}}\nUNUSED_{number} = 1\n"));
+        shop.edit(
+            "shop.py",
+            "STATE = {}\n",
+            &format!("STATE = {{}}\nUNUSED_{number} = 1\n"),
+        );
         shop.commit("later");
     }
     shop.edit("shop.py", "total = 0", "total = int()");
     let findings = shop.findings();
-    assert_eq!(verdicts(&findings), ["change test_fee shop.py:18", "old test_fee"]);
+    assert_eq!(
+        verdicts(&findings),
+        ["change test_fee shop.py:18", "old test_fee"]
+    );
     assert_eq!(findings["verdicts"][0]["commit"], guilty);
     assert_eq!(findings["verdicts"][0]["holds_today"], true);
     assert_eq!(findings["ranking"][0]["name"], "shop.py:18");
@@ -152,7 +192,10 @@ fn a_branch_is_compared_with_where_it_began_and_an_edited_test_is_named() {
     shop.git("checkout -q main");
     shop.edit("test_shop.py", "== 11", "== 12");
     let shown = shop.localize("").success().out();
-    assert!(shown.contains("Undoing this edit of the tests makes test_shop.py::test_fee pass"), "{shown}");
+    assert!(
+        shown.contains("Undoing this edit of the tests makes test_shop.py::test_fee pass"),
+        "{shown}"
+    );
 }
 
 #[test]
@@ -166,10 +209,17 @@ fn another_test_and_chance_are_told_from_the_code() {
         counter.path().join("count")
     );
     shop.edit("test_shop.py", "def test_label():", &more);
-    shop.edit("test_shop.py", "== 11\n", "== 11\n\n\ndef test_clean():\n    assert not shop.STATE\n");
+    shop.edit(
+        "test_shop.py",
+        "== 11\n",
+        "== 11\n\n\ndef test_clean():\n    assert not shop.STATE\n",
+    );
     let findings = shop.findings();
     assert_eq!(verdicts(&findings), ["order test_clean", "flaky test_coin"]);
-    assert_eq!(findings["verdicts"][0]["after"], json!(["test_shop.py::test_first"]));
+    assert_eq!(
+        findings["verdicts"][0]["after"],
+        json!(["test_shop.py::test_first"])
+    );
     assert_eq!(findings["ranking"][0]["function"], "remember");
 }
 
@@ -177,9 +227,17 @@ fn another_test_and_chance_are_told_from_the_code() {
 #[ignore = "needs pytest"]
 fn a_new_test_of_an_old_bug_gets_a_hint_only_when_asked() {
     let shop = Project::shop();
-    shop.edit("shop.py", "def remember", "def is_free(total):\n    return total > 50\n\n\ndef remember");
+    shop.edit(
+        "shop.py",
+        "def remember",
+        "def is_free(total):\n    return total > 50\n\n\ndef remember",
+    );
     shop.commit("bug");
-    shop.edit("test_shop.py", "== 11\n", "== 11\n\n\ndef test_free():\n    assert shop.is_free(50)\n");
+    shop.edit(
+        "test_shop.py",
+        "== 11\n",
+        "== 11\n\n\ndef test_free():\n    assert shop.is_free(50)\n",
+    );
     let findings = shop.findings();
     assert_eq!(verdicts(&findings), [""; 0]);
     assert_eq!(findings["warnings"][0]["kind"], "new_tests");
@@ -200,14 +258,23 @@ fn check_example(example: &str, file: &str, [fault, mended]: [&str; 2], place: &
     project.edit(file, mended, fault);
     let findings = project.findings();
     let verdicts = verdicts(&findings);
-    assert!(verdicts.len() == 1 && verdicts[0].ends_with(place), "{verdicts:?} {}", findings["warnings"]);
+    assert!(
+        verdicts.len() == 1 && verdicts[0].ends_with(place),
+        "{verdicts:?} {}",
+        findings["warnings"]
+    );
     assert_eq!(findings["ranking"][0]["name"], place);
 }
 
 #[test]
 fn a_change_to_rust_is_found() {
     let edit = ["year % 1000 == 0", "year % 400 == 0"];
-    check_example("examples/rust-calendar", "src/month.rs", edit, "src/month.rs:4");
+    check_example(
+        "examples/rust-calendar",
+        "src/month.rs",
+        edit,
+        "src/month.rs:4",
+    );
 }
 
 #[test]
@@ -235,12 +302,22 @@ fn a_change_to_javascript_is_found() {
 #[ignore = "needs Vitest"]
 fn a_change_to_typescript_is_found() {
     let edit = ["minutes}h", "hours}h"];
-    check_example("examples/vitest-duration", "src/duration.ts", edit, "src/duration.ts:19");
+    check_example(
+        "examples/vitest-duration",
+        "src/duration.ts",
+        edit,
+        "src/duration.ts:19",
+    );
 }
 
 #[test]
 #[ignore = "needs Maven"]
 fn a_change_to_java_is_found() {
     let edit = ["full / 20;", "full / 5;"];
-    check_example("examples/java-maven", "pricing/src/main/java/shop/Discount.java", edit, "pricing/src/main/java/shop/Discount.java:14");
+    check_example(
+        "examples/java-maven",
+        "pricing/src/main/java/shop/Discount.java",
+        edit,
+        "pricing/src/main/java/shop/Discount.java:14",
+    );
 }

@@ -52,6 +52,6 @@ pub use framework::{detect, frameworks};
 pub use narrow::narrow;
 pub use options::Options;
 pub use runner::{Mode, Request, Runner};
-pub use testsift_core::Shard;
 pub use test_code::TestCode;
+pub use testsift_core::Shard;
 pub use warning::Warning;

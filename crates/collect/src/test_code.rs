@@ -18,7 +18,9 @@ impl TestCode {
         let tests = spectrum.tests().iter();
         let mut files = FxHashSet::from_iter(tests.filter_map(|test| test.file.clone()));
         // A source file with tests inside it is still source.
-        spectrum.files().for_each(|file| drop(files.remove(file)));
+        for file in spectrum.files() {
+            files.remove(file);
+        }
         Ok(Self {
             framework: framework::choose(options, &mut Vec::new())?,
             files,

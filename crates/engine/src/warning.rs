@@ -43,7 +43,10 @@ pub enum Warning {
     FewerTestsSaved { before: usize, now: usize },
     #[error("no change counts, because {cause}")]
     ChangesUnknown { cause: String },
-    #[error("these have changed too, but have no measured line to rank: {}", named(files))]
+    #[error(
+        "these have changed too, but have no measured line to rank: {}",
+        named(files)
+    )]
     UnrankedChanges { files: Vec<String> },
     /// From the experiments.
     #[error(transparent)]

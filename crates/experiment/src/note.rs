@@ -10,15 +10,27 @@ use crate::lab::{Halt, Question};
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its fields are")]
 pub enum Note {
-    #[error("no verdict on {}: an unedited copy of the project does not fail in the same way", first_of(tests))]
+    #[error(
+        "no verdict on {}: an unedited copy of the project does not fail in the same way",
+        first_of(tests)
+    )]
     CopyDiffers { tests: Vec<String> },
-    #[error("no verdict: the tests do not run the code of the project's copy, since breaking {file} there changed nothing")]
+    #[error(
+        "no verdict: the tests do not run the code of the project's copy, since breaking {file} there changed nothing"
+    )]
     CopyUnused { file: String },
-    #[error("no verdict on {}: a new test says nothing of the old code, and undoing the likeliest parts of the change cured nothing", first_of(tests))]
+    #[error(
+        "no verdict on {}: a new test says nothing of the old code, and undoing the likeliest parts of the change cured nothing",
+        first_of(tests)
+    )]
     NewTests { tests: Vec<String> },
-    #[error("no verdict: today's tests do not build or load on the code of commit {commit:.10}, and undoing the likeliest parts of the change cured nothing")]
+    #[error(
+        "no verdict: today's tests do not build or load on the code of commit {commit:.10}, and undoing the likeliest parts of the change cured nothing"
+    )]
     OldCodeDoesNotRun { commit: String },
-    #[error("the clone is shallow, and the tests fail on its oldest commit: `git fetch --unshallow` gets the others")]
+    #[error(
+        "the clone is shallow, and the tests fail on its oldest commit: `git fetch --unshallow` gets the others"
+    )]
     Shallow,
     #[error("the experiments ended while {question}: {halt}")]
     Unfinished { halt: Halt, question: Question },

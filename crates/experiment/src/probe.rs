@@ -36,7 +36,10 @@ pub(crate) fn search(
                 }
                 let cured = tests.iter().filter(|test| passed(&outcomes, test));
                 let edit = edit.description;
-                verdicts.push(Verdict::new(Cause::Probe { places, edit }, cured.cloned().collect()));
+                verdicts.push(Verdict::new(
+                    Cause::Probe { places, edit },
+                    cured.cloned().collect(),
+                ));
                 break;
             }
         }

@@ -52,7 +52,11 @@ impl Verdict {
             Cause::Probe { places, .. } => places,
             _ => &mut [],
         };
-        texts.extend(places.iter_mut().flat_map(|it| it.removed.iter_mut().chain(&mut it.added)));
+        texts.extend(
+            places
+                .iter_mut()
+                .flat_map(|it| it.removed.iter_mut().chain(&mut it.added)),
+        );
         texts
     }
 }

@@ -112,7 +112,9 @@ impl Assembly<'_> {
     }
 
     fn has_evidence(&self, Suspect { element, .. }: Suspect) -> bool {
-        self.diagnosis.counts.failed_at(element) > 0 || self.shown.contains_key(&element) || !self.diagnosis.reasons(element).is_empty()
+        self.diagnosis.counts.failed_at(element) > 0
+            || self.shown.contains_key(&element)
+            || !self.diagnosis.reasons(element).is_empty()
     }
 
     fn failures(&self) -> Vec<Failure> {

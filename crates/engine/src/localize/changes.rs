@@ -68,8 +68,15 @@ impl Changed {
 }
 
 /// Names the changed files of which no line is ranked, apart from those of the tests.
-pub(super) fn unranked(change: &Change, spectrum: &Spectrum, sources: &SourceTree) -> Option<Warning> {
-    let tests = spectrum.tests().iter().filter_map(|test| test.file.as_deref());
+pub(super) fn unranked(
+    change: &Change,
+    spectrum: &Spectrum,
+    sources: &SourceTree,
+) -> Option<Warning> {
+    let tests = spectrum
+        .tests()
+        .iter()
+        .filter_map(|test| test.file.as_deref());
     let known = std::collections::BTreeSet::from_iter(spectrum.files().chain(tests));
     let paths = change.files.iter().map(|file| &file.path);
     let mut files = Vec::from_iter(paths.filter(|path| !known.contains(path.as_str())).cloned());

@@ -24,10 +24,10 @@ use testsift_process::Cancel;
 
 pub use self::error::Error;
 pub use self::evaluation::{Cutoff, Evaluation, FaultRank, FirstFault};
+use self::experiments::{Experiments, Shown};
 pub use self::findings::{Block, Cause, Conclusion, Entry, Failure, Findings, Folders, Line};
 pub use self::listing::{ListedSource, Listing};
 pub use self::options::{Changes, Extent, Options};
-use self::experiments::{Experiments, Shown};
 use self::subject::Subject;
 use crate::faults::read_faults;
 use crate::warning::Warning;
@@ -62,7 +62,13 @@ pub fn run_with_preview(
         if experiments::is_wanted(&subject, options) {
             let guess = ranking::rank(&subject, options, progress)?;
             if let Some(preview) = preview {
-                preview(&assembly::assemble(&subject, &guess, &Shown::default(), None, options));
+                preview(&assembly::assemble(
+                    &subject,
+                    &guess,
+                    &Shown::default(),
+                    None,
+                    options,
+                ));
             }
             experiments = experiments::inquire(&subject, &guess, options, progress);
             experiments::amend(&mut subject, &experiments.verdicts);
@@ -70,19 +76,28 @@ pub fn run_with_preview(
         if cancel.is_cancelled() {
             return Err(testsift_collect::Error::Interrupted.into());
         }
-        if let Some(change) = subject.change.as_ref().filter(|_| experiments.verdicts.is_empty()) {
+        if let Some(change) = subject
+            .change
+            .as_ref()
+            .filter(|_| experiments.verdicts.is_empty())
+        {
             let unranked = changes::unranked(change, &subject.spectrum, &subject.sources);
-            subject.warnings.extend(unranked.filter(|_| subject.spectrum.failing().next().is_some()));
+            subject
+                .warnings
+                .extend(unranked.filter(|_| subject.spectrum.failing().next().is_some()));
         }
         let mut diagnosis = ranking::rank(&subject, options, progress)?;
         let shown = experiments::promote(&mut diagnosis, &experiments.verdicts)?;
-        let mut findings = assembly::assemble(&subject, &diagnosis, &shown, faults.as_ref(), options);
+        let mut findings =
+            assembly::assemble(&subject, &diagnosis, &shown, faults.as_ref(), options);
         experiments.complete(&subject);
         if findings.conclusion == Conclusion::NothingFails && experiments.runs > 0 {
             findings.conclusion = Conclusion::OnlyFlaky;
         }
         (findings.verdicts, findings.experiments) = (experiments.verdicts, experiments.runs);
-        findings.warnings.extend(experiments.notes.into_iter().map(Warning::Experiment));
+        findings
+            .warnings
+            .extend(experiments.notes.into_iter().map(Warning::Experiment));
         Ok(findings)
     })
 }

@@ -9,11 +9,11 @@ use testsift_coverage::Format;
 use testsift_experiment::Baseline;
 use testsift_project::SourceTree;
 
+use super::changes::Changed;
 use super::error::Error;
 use super::findings::Conclusion;
 use super::frames::credit_frames;
 use super::options::Options;
-use super::changes::Changed;
 use crate::input::align;
 use crate::saving::run_and_save;
 use crate::warning::Warning;
@@ -43,10 +43,13 @@ pub(super) struct Run {
 
 impl Run {
     fn of(collection: &Collection, took: Duration) -> Self {
-        let timed_out = collection.warnings.iter().filter_map(|warning| match warning {
-            testsift_collect::Warning::TimedOut { test, .. } => Some(test.clone()),
-            _ => None,
-        });
+        let timed_out = collection
+            .warnings
+            .iter()
+            .filter_map(|warning| match warning {
+                testsift_collect::Warning::TimedOut { test, .. } => Some(test.clone()),
+                _ => None,
+            });
         Self {
             took,
             repeats: collection.repeats.clone(),

@@ -17,7 +17,11 @@ const RUBBISH: &[u8] = b"}{ this file was emptied by an experiment \"\n";
 
 impl Course<'_> {
     /// For the first of `tests`, which fail in the copy too. `false` ends the inquiry.
-    pub(super) fn explain_failing(&mut self, baseline: &Baseline, tests: &[String]) -> Result<bool, Halt> {
+    pub(super) fn explain_failing(
+        &mut self,
+        baseline: &Baseline,
+        tests: &[String],
+    ) -> Result<bool, Halt> {
         let (test, repository) = (&tests[0], &baseline.repository);
         let change = Delta::new(repository.differences(&baseline.base)?, &self.lab);
         let (old_parts, on_old) = self.run_on_old_code(&change, tests)?;

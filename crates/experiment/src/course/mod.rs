@@ -93,9 +93,15 @@ impl Course<'_> {
 
     fn probe(&mut self) -> Result<(), Halt> {
         let verdicts = &self.conclusion.verdicts;
-        let explained = verdicts.iter().filter(|it| !matches!(it.cause, Cause::Old { .. }));
+        let explained = verdicts
+            .iter()
+            .filter(|it| !matches!(it.cause, Cause::Old { .. }));
         let explained = Vec::from_iter(explained.flat_map(|it| &it.tests));
-        let failing = self.inquiry.failing.iter().filter(|it| !explained.contains(it));
+        let failing = self
+            .inquiry
+            .failing
+            .iter()
+            .filter(|it| !explained.contains(it));
         let mut tests = Vec::from_iter(failing.take(SAMPLE).cloned());
         if !self.inquiry.probes || tests.is_empty() {
             return Ok(());

@@ -17,6 +17,12 @@ pub enum Reason {
         /// How many failing and how many passing tests run code that uses it, if a failing one does.
         users: Option<(u32, u32)>,
     },
+    /// Undoing it alone makes failing tests pass.
+    Curing,
+    /// Undoing the part of the change that it is in makes failing tests pass.
+    InCuringHunk,
+    /// A small edit of it makes failing tests pass.
+    EditCures,
     /// It has changed.
     Changed,
     /// It uses this constant, which has changed.
@@ -48,6 +54,9 @@ impl fmt::Display for Reason {
                 )
             }
             Self::Defines { name, users: None } => write!(f, "defines {name} before the tests run"),
+            Self::Curing => f.write_str("undoing it cures"),
+            Self::InCuringHunk => f.write_str("undoing its hunk cures"),
+            Self::EditCures => f.write_str("an edit of it cures"),
             Self::Changed => f.write_str("changed"),
             Self::UsesChanged(name) => write!(f, "uses {name}, which changed"),
             Self::OnStack(1) => f.write_str("the failure is raised here"),

@@ -135,11 +135,17 @@ fn a_child_in_lockstep_stays_one_write_ahead() {
 fn a_stop_lets_a_wrapped_test_tear_down_and_ends_what_left_the_group() {
     use testsift_process::{Cancel, OnStop};
 
-    let test = "trap 'sleep 0.3; echo torn down; exit' INT; echo ready; while :; do sleep 0.05; done";
-    let wrapper = format!("setsid sleep 600 >/dev/null 2>&1 & echo $!; sh -c \"{test}\"; echo never");
+    let test =
+        "trap 'sleep 0.3; echo torn down; exit' INT; echo ready; while :; do sleep 0.05; done";
+    let wrapper =
+        format!("setsid sleep 600 >/dev/null 2>&1 & echo $!; sh -c \"{test}\"; echo never");
     let token = Cancel::new();
     let command = token.scope(|| shell(&wrapper).stop_as_ctrl_c().on_stop(OnStop::TimeOut));
-    let mut child = command.clone().grace(Duration::from_secs(60)).spawn().unwrap();
+    let mut child = command
+        .clone()
+        .grace(Duration::from_secs(60))
+        .spawn()
+        .unwrap();
     let escaped = child.next_line().unwrap().unwrap();
     child.next_line().unwrap();
     token.stop();

@@ -25,7 +25,11 @@ pub fn write_github(
         write!(output, "::error ")?;
         if let Some(place) = verdict.places().first() {
             let file = property(&format!("{prefix}{}", place.file));
-            write!(output, "file={file},line={},endLine={},", place.line, place.end_line)?;
+            write!(
+                output,
+                "file={file},line={},endLine={},",
+                place.line, place.end_line
+            )?;
         }
         let paragraph = message(&verdicts::paragraph(verdict, prefix));
         writeln!(output, "title=testsift verdict::{paragraph}")?;

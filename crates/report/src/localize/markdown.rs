@@ -7,9 +7,9 @@ use std::path::Path;
 
 use testsift_engine::localize::Findings;
 
-use super::{evaluation, verdicts};
 use super::remarks::{Remark, remarks};
 use super::wording::{brief, dedented, headline, notices, reasons, score};
+use super::{evaluation, verdicts};
 use crate::escape::visible_text;
 
 /// With these bounds the text fits the 65,536 characters of a GitHub comment.
@@ -40,7 +40,11 @@ pub fn write_markdown(
     }
     for verdict in findings.verdicts.iter().take(SHOWN_VERDICTS) {
         let paragraph = verdicts::paragraph(verdict, &findings.folders.from_checkout);
-        fenced("diff", &paragraph[..paragraph.floor_char_boundary(VERDICT_LENGTH)], output)?;
+        fenced(
+            "diff",
+            &paragraph[..paragraph.floor_char_boundary(VERDICT_LENGTH)],
+            output,
+        )?;
     }
     let mut remarks = Vec::from_iter(remarks(findings).take(most.unwrap_or(DEFAULT_ROWS)));
     if remarks.is_empty() {

@@ -17,7 +17,10 @@ pub fn write_page(findings: &Findings, output: &mut dyn Write) -> io::Result<()>
     let spectrum = &listing.spectrum;
     let mut page = Page::new(spectrum, &listing.scores);
     page.method = findings.method.into();
-    let shown = findings.verdicts.iter().map(|it| verdicts::paragraph(it, ""));
+    let shown = findings
+        .verdicts
+        .iter()
+        .map(|it| verdicts::paragraph(it, ""));
     page.shown = shown.collect();
     page.warnings = notices(findings).collect();
     if !listing.sources.is_empty() {

@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use testsift_engine::localize::Findings;
 use testsift_engine::localize::verdict::Verdict;
 
-use super::{evaluation, verdicts};
 use super::remarks::{Remark, remarks};
 use super::wording::{brief, notices, rank_number, reasons};
+use super::{evaluation, verdicts};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -39,14 +39,24 @@ fn log(findings: &Findings) -> Value {
     let root = file_uri(&findings.folders.checkout.display().to_string());
     let root = format!("{}/", root.trim_end_matches('/'));
     let mut remarks = remarks(findings);
-    let mut results = Vec::from_iter(findings.verdicts.iter().filter_map(|it| shown(it, findings)));
-    let suspects = remarks.by_ref().take(MOST_RESULTS.saturating_sub(results.len()));
+    let mut results = Vec::from_iter(
+        findings
+            .verdicts
+            .iter()
+            .filter_map(|it| shown(it, findings)),
+    );
+    let suspects = remarks
+        .by_ref()
+        .take(MOST_RESULTS.saturating_sub(results.len()));
     results.extend(suspects.map(|remark| result(&remark, findings)));
     let placeless = findings.verdicts.iter().filter(|it| it.places().is_empty());
     let left_out = Some(remarks.count()).filter(|&count| count > 0);
     let left_out = left_out.map(|count| format!("{count} further places are left out"));
-    let notifications = (placeless.map(verdicts::sentence).chain(notices(findings)).chain(left_out))
-        .map(|notice| json!({ "level": "warning", "message": { "text": plain(&notice) } }));
+    let notifications = (placeless
+        .map(verdicts::sentence)
+        .chain(notices(findings))
+        .chain(left_out))
+    .map(|notice| json!({ "level": "warning", "message": { "text": plain(&notice) } }));
     json!({
         "$schema": SCHEMA,
         "version": "2.1.0",

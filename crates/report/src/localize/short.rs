@@ -23,7 +23,10 @@ pub fn write_short(
     for verdict in &findings.verdicts {
         let sentence = verdicts::sentence(verdict);
         for place in verdict.places() {
-            say(format!("{from_here}{}:{}: {sentence}", place.file, place.line))?;
+            say(format!(
+                "{from_here}{}:{}: {sentence}",
+                place.file, place.line
+            ))?;
         }
         if verdict.places().is_empty() {
             say(sentence)?;
@@ -55,7 +58,12 @@ pub fn write_short(
 /// What fails and the first suspects, in a few lines, for whoever waits for the experiments.
 pub fn preview(findings: &Findings) -> String {
     let mut lines = vec![format!("{}. The first guesses:", headline(findings))];
-    for line in findings.blocks.iter().flat_map(|block| &block.lines).take(PREVIEWED) {
+    for line in findings
+        .blocks
+        .iter()
+        .flat_map(|block| &block.lines)
+        .take(PREVIEWED)
+    {
         let source = brief(line.text.as_deref().unwrap_or_default().trim());
         let place = location(line, &findings.folders.from_here);
         lines.push(format!("  {}", one_line(&format!("{place}: {source}"))));

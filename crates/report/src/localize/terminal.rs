@@ -6,9 +6,9 @@ use anstyle::{AnsiColor, Style};
 use testsift_engine::localize::verdict::Verdict;
 use testsift_engine::localize::{Block, Findings, Line};
 
-use super::{evaluation, verdicts};
 use super::gist::gist;
 use super::wording::{brief, dedented, headline, location, notices, rank, score, why};
+use super::{evaluation, verdicts};
 use crate::one_line;
 
 const NAMED_TESTS: usize = 5;
@@ -144,7 +144,13 @@ impl Screen<'_> {
     }
 
     fn verdict(&mut self, verdict: &Verdict) -> io::Result<()> {
-        let Palette { strong, place, removed, added, .. } = self.palette;
+        let Palette {
+            strong,
+            place,
+            removed,
+            added,
+            ..
+        } = self.palette;
         let (sentence, places) = (one_line(&verdicts::sentence(verdict)), verdict.places());
         let end = if places.is_empty() { '.' } else { ':' };
         writeln!(self.output, "\n{strong}{sentence}{end}{strong:#}")?;
@@ -152,7 +158,11 @@ impl Screen<'_> {
             let location = verdicts::location(shown, &self.findings.folders.from_here);
             writeln!(self.output, "  {place}{}{place:#}", one_line(&location))?;
             for line in verdicts::diff(shown) {
-                let style = if line.starts_with('-') { removed } else { added };
+                let style = if line.starts_with('-') {
+                    removed
+                } else {
+                    added
+                };
                 writeln!(self.output, "    {style}{}{style:#}", one_line(&line))?;
             }
         }

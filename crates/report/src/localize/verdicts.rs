@@ -19,11 +19,21 @@ pub(super) fn sentence(verdict: &Verdict) -> String {
     let verb = |one: &'static str, more| if verdict.tests.len() == 1 { one } else { more };
     match &verdict.cause {
         Cause::Change(undoing) => undoing_sentence(undoing, &tests),
-        Cause::Order { after, passes_after } => {
-            let (alone, then) = if *passes_after { ("fails", "passes") } else { ("passes", "fails") };
+        Cause::Order {
+            after,
+            passes_after,
+        } => {
+            let (alone, then) = if *passes_after {
+                ("fails", "passes")
+            } else {
+                ("passes", "fails")
+            };
             format!("{tests} {alone} alone, and {then} after {}", named(after))
         }
-        Cause::Probe { edit, .. } => format!("A hint, not a fix: {tests} {} after this edit ({edit})", verb("passes", "pass")),
+        Cause::Probe { edit, .. } => format!(
+            "A hint, not a fix: {tests} {} after this edit ({edit})",
+            verb("passes", "pass")
+        ),
         Cause::Old { since } => {
             let (fail, since) = (verb("fails", "fail"), short(since));
             format!("Not new: {tests} {fail} on the code of commit {since} too")
@@ -46,7 +56,11 @@ fn undoing_sentence(undoing: &Undoing, tests: &str) -> String {
     };
     let date = undoing.date.as_deref().unwrap_or_default();
     let subject = brief(undoing.subject.as_deref().unwrap_or_default());
-    let when = if undoing.holds_today { "" } else { " on that commit's code" };
+    let when = if undoing.holds_today {
+        ""
+    } else {
+        " on that commit's code"
+    };
     format!("From commit {hash} of {date}, \"{subject}\": undoing {what} makes {tests} pass{when}")
 }
 
@@ -68,13 +82,20 @@ fn named(tests: &[String]) -> String {
 /// `path:line`, and what happened to the file as a whole.
 pub(super) fn location(place: &Place, prefix: &str) -> String {
     let whole = place.whole.map(|what| format!(" ({what})"));
-    format!("{prefix}{}:{}{}", place.file, place.line, whole.unwrap_or_default())
+    format!(
+        "{prefix}{}:{}{}",
+        place.file,
+        place.line,
+        whole.unwrap_or_default()
+    )
 }
 
 /// The lines of a place as a diff shows them, each behind its `-` or `+`.
 pub(super) fn diff(place: &Place) -> Vec<String> {
     let sides = [('-', &place.removed), ('+', &place.added)];
-    let shown = sides.iter().flat_map(|(_, lines)| lines.iter().take(SHOWN_LINES));
+    let shown = sides
+        .iter()
+        .flat_map(|(_, lines)| lines.iter().take(SHOWN_LINES));
     let mut texts = dedented(shown.map(String::as_str)).into_iter();
     let mut diff = Vec::new();
     for (sign, lines) in sides {
@@ -98,14 +119,21 @@ pub(super) fn paragraph(verdict: &Verdict, prefix: &str) -> String {
 /// Writes the undoing of the first change that was shown to be to blame, for `git apply` in the
 /// current folder. It is empty if there is none.
 pub fn write_patch(findings: &Findings, output: &mut dyn Write) -> io::Result<()> {
-    let undoings = findings.verdicts.iter().filter_map(|verdict| match &verdict.cause {
-        Cause::Change(undoing) => Some(undoing),
-        _ => None,
-    });
+    let undoings = findings
+        .verdicts
+        .iter()
+        .filter_map(|verdict| match &verdict.cause {
+            Cause::Change(undoing) => Some(undoing),
+            _ => None,
+        });
     let mut written = Vec::new();
     for undoing in undoings {
         // Each undoing was made for today's text, so two cannot share a file.
-        if undoing.patch.iter().any(|file| written.contains(&&file.file)) {
+        if undoing
+            .patch
+            .iter()
+            .any(|file| written.contains(&&file.file))
+        {
             continue;
         }
         for file in &undoing.patch {

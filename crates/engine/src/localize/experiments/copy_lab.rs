@@ -39,10 +39,15 @@ impl<'a> CopyLab<'a> {
         let folder = cache.folder("experiments")?;
         let mirror = Mirror::sync(&project.root, &folder)?;
         let mut options = Options::new(mirror.root());
-        let (from, to) = (mirror.origin().to_string_lossy(), mirror.root().to_string_lossy());
+        let (from, to) = (
+            mirror.origin().to_string_lossy(),
+            mirror.root().to_string_lossy(),
+        );
         let in_copy = |words: &[String]| {
             let moved = |word: &String| match word.strip_prefix(&*from) {
-                Some(rest) if rest.is_empty() || rest.starts_with(['/', '\\']) => format!("{to}{rest}"),
+                Some(rest) if rest.is_empty() || rest.starts_with(['/', '\\']) => {
+                    format!("{to}{rest}")
+                }
                 _ => word.clone(),
             };
             words.iter().map(moved).collect()
@@ -62,7 +67,9 @@ impl<'a> CopyLab<'a> {
             runner: None,
             applied: Version::new(),
             test_code: TestCode::of(project, spectrum)?,
-            errors: failing.map(|test| (test.name.as_str(), error_of(test))).collect(),
+            errors: failing
+                .map(|test| (test.name.as_str(), error_of(test)))
+                .collect(),
             memory: Memory::open(&folder, setting),
             runs: 0,
             mirror,
@@ -77,7 +84,11 @@ impl<'a> CopyLab<'a> {
             return Ok(());
         }
         self.runner = None;
-        for path in self.applied.keys().filter(|path| !version.contains_key(*path)) {
+        for path in self
+            .applied
+            .keys()
+            .filter(|path| !version.contains_key(*path))
+        {
             let today = fs::read(self.mirror.origin().join(path)).ok();
             self.mirror.edit(path, today.as_deref())?;
         }
@@ -116,9 +127,14 @@ impl<'a> CopyLab<'a> {
             let known = self.errors.get(test.name.as_str());
             if test.passed() {
                 outcomes.entry(test.name.clone()).or_insert(Seen::Passed);
-            } else if test.failed() && !(is_control && known.is_some_and(|it| *it != error_of(test))) {
+            } else if test.failed()
+                && !(is_control && known.is_some_and(|it| *it != error_of(test)))
+            {
                 // The tests are today's on every version, so their lines tell failures apart.
-                let place = test.frames.iter().find(|it| self.test_code.contains(&it.file));
+                let place = test
+                    .frames
+                    .iter()
+                    .find(|it| self.test_code.contains(&it.file));
                 let kind = hash_of((error_of(test), place.map(|it| (&it.file, it.line))));
                 outcomes.insert(test.name.clone(), Seen::Failed(format!("{kind:x}")));
             }
@@ -162,15 +178,13 @@ impl Lab for CopyLab<'_> {
         let Ok(text) = fs::read_to_string(self.mirror.origin().join(path)) else {
             return Vec::new();
         };
-        let edits = testsift_syntax::edits(path, &text, line).into_iter().map(|edit| {
-            let mut after = text.clone();
-            after.replace_range(edit.bytes, &edit.replacement);
-            Edit {
-                description: edit.description,
+        let edits = testsift_syntax::edits(path, &text, line)
+            .into_iter()
+            .map(|edit| Edit {
                 before: text.clone().into_bytes(),
-                after: after.into_bytes(),
-            }
-        });
+                after: edit.apply(&text).into_bytes(),
+                description: edit.description,
+            });
         edits.collect()
     }
 
@@ -183,7 +197,9 @@ impl Lab for CopyLab<'_> {
 fn error_of(test: &Test) -> &str {
     let message = test.failure.as_deref().unwrap_or_default();
     // Frames and their sources differ between a measured and a plain run.
-    let lines = message.lines().filter(|line| !line.starts_with([' ', '\t', '>']));
+    let lines = message
+        .lines()
+        .filter(|line| !line.starts_with([' ', '\t', '>']));
     let mut words = lines.flat_map(|line| line.split(|it: char| !it.is_alphanumeric()));
     (words.rfind(|word| word.ends_with("Error") || word.ends_with("Exception"))).unwrap_or_default()
 }

@@ -44,7 +44,11 @@ impl Experiments {
         let texts = self.verdicts.iter_mut().flat_map(Verdict::texts_mut);
         texts.for_each(|text| *text = secrets.mask_whole(text).into_owned());
         for note in &mut self.notes {
-            if let Note::Unfinished { halt: Halt::Broken(cause), .. } = note {
+            if let Note::Unfinished {
+                halt: Halt::Broken(cause),
+                ..
+            } = note
+            {
                 *cause = secrets.mask(cause);
             }
         }
@@ -53,9 +57,8 @@ impl Experiments {
 
 /// Whether experiments are allowed, and there is anything that they could show.
 pub(in crate::localize) fn is_wanted(subject: &Subject, options: &Options) -> bool {
-    let has_question = |run: &Run| {
-        !run.pass_alone.is_empty() || subject.baseline.is_some() || options.probe
-    };
+    let has_question =
+        |run: &Run| !run.pass_alone.is_empty() || subject.baseline.is_some() || options.probe;
     options.experiments
         && matches!(options.method, Method::Sift(_))
         && subject.run.as_ref().is_some_and(has_question)
@@ -73,7 +76,8 @@ pub(in crate::localize) fn inquire(
         return Experiments::default();
     };
     let budget = options.budget.unwrap_or(run.took.max(SHORTEST_BUDGET));
-    let limit = (options.tests.time_limit).unwrap_or_else(|| time_limit(&subject.spectrum, run, budget));
+    let limit =
+        (options.tests.time_limit).unwrap_or_else(|| time_limit(&subject.spectrum, run, budget));
     let mut project = options.tests.clone();
     project.root.clone_from(&subject.root);
     let mut inquiry = inquiry_into(subject, diagnosis);
@@ -104,7 +108,11 @@ pub(in crate::localize) fn inquire(
         }
     });
     // Whatever went wrong after the token was cancelled comes from that.
-    for note in experiments.notes.iter_mut().filter(|_| inner.is_requested()) {
+    for note in experiments
+        .notes
+        .iter_mut()
+        .filter(|_| inner.is_requested())
+    {
         if let Note::Unfinished { halt, .. } = note {
             *halt = match outer.is_requested() {
                 true => Halt::Interrupted,
@@ -133,10 +141,17 @@ fn within<T>(budget: Duration, outer: &Cancel, inner: &Cancel, job: impl FnOnce(
 
 fn time_limit(spectrum: &Spectrum, run: &Run, budget: Duration) -> Duration {
     // Other tests run too where the order is in question.
-    let tests = spectrum.tests().iter().filter(|test| !run.timed_out.contains(&test.name));
+    let tests = spectrum
+        .tests()
+        .iter()
+        .filter(|test| !run.timed_out.contains(&test.name));
     let tests = tests.filter(|test| test.failed() || !run.pass_alone.is_empty());
     let slowest = tests.filter_map(|test| test.duration).max();
-    let for_hangs = if run.timed_out.is_empty() { Duration::ZERO } else { budget / 20 };
+    let for_hangs = if run.timed_out.is_empty() {
+        Duration::ZERO
+    } else {
+        budget / 20
+    };
     (slowest.unwrap_or_default().saturating_mul(SLACK)).max(for_hangs.max(SHORTEST_LIMIT))
 }
 
@@ -145,7 +160,10 @@ fn inquiry_into(subject: &Subject, diagnosis: &Diagnosis<'_>) -> Inquiry {
     let mut failing = Vec::from_iter(spectrum.failing());
     // A quick test that runs little is the cheapest to ask, and has the fewest possible causes.
     failing.sort_by_cached_key(|&id| {
-        let (seconds, lines) = (spectrum.test(id).duration.unwrap_or_default(), spectrum.row(id));
+        let (seconds, lines) = (
+            spectrum.test(id).duration.unwrap_or_default(),
+            spectrum.row(id),
+        );
         (lines.is_empty(), seconds.as_secs(), lines.iter().count())
     });
     let name = |id| spectrum.test(id).name.clone();

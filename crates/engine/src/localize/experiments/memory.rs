@@ -36,7 +36,10 @@ impl Memory {
     }
 
     pub(super) fn recall(&self, trial: &Trial<'_>) -> Option<Outcomes> {
-        let outcomes = trial.tests.iter().zip(self.stored.runs.get(&key_of(trial))?);
+        let outcomes = trial
+            .tests
+            .iter()
+            .zip(self.stored.runs.get(&key_of(trial))?);
         let outcomes = outcomes.filter_map(|(test, seen)| Some((test.clone(), seen.clone()?)));
         Some(outcomes.collect())
     }
@@ -59,7 +62,9 @@ impl Memory {
 
     fn store(&self) {
         // If this fails, the next search only takes longer.
-        let _ = write_atomically(&self.file, |file| Ok(serde_json::to_writer(file, &self.stored)?));
+        let _ = write_atomically(&self.file, |file| {
+            Ok(serde_json::to_writer(file, &self.stored)?)
+        });
     }
 }
 

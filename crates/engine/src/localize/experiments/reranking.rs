@@ -37,12 +37,20 @@ pub(in crate::localize) fn amend(subject: &mut Subject, verdicts: &[Verdict]) {
     }
     let spectrum = &subject.spectrum;
     let mut builder = SpectrumBuilder::new();
-    spectrum.elements().for_each(|element| drop(builder.element(element)));
+    for element in spectrum.elements() {
+        builder.element(element);
+    }
     let counts = spectrum.counts();
-    let run = spectrum.element_ids().filter(|&id| counts.failed_at(id) > 0);
+    let run = spectrum
+        .element_ids()
+        .filter(|&id| counts.failed_at(id) > 0);
     let run = FxHashSet::from_iter(run.filter_map(|id| place_of(spectrum, id)));
     for place in verdicts.iter().flat_map(Verdict::places) {
-        if !place.lines.iter().any(|&line| run.contains(&(&place.file, line))) {
+        if !place
+            .lines
+            .iter()
+            .any(|&line| run.contains(&(&place.file, line)))
+        {
             let text = subject.sources.text(&place.file).unwrap_or_default();
             let outline = testsift_syntax::outline(&place.file, &text);
             let texts = Vec::from_iter(text.lines());
@@ -63,9 +71,14 @@ pub(in crate::localize) fn amend(subject: &mut Subject, verdicts: &[Verdict]) {
     for verdict in verdicts {
         let concerned = verdict.tests.iter().filter_map(|test| ids.get(test));
         match &verdict.cause {
-            Cause::Flaky { .. } => concerned.for_each(|id| tests[id.index()].outcome = Outcome::Skipped),
+            Cause::Flaky { .. } => {
+                concerned.for_each(|id| tests[id.index()].outcome = Outcome::Skipped)
+            }
             // What those tests ran is part of the failure, and their passing clears none of it.
-            Cause::Order { after, passes_after: false } => {
+            Cause::Order {
+                after,
+                passes_after: false,
+            } => {
                 let others = Vec::from_iter(after.iter().filter_map(|test| ids.get(test).copied()));
                 for other in others.iter().filter(|id| spectrum.test(**id).passed()) {
                     tests[other.index()].outcome = Outcome::Skipped;
@@ -87,23 +100,38 @@ pub(in crate::localize) fn amend(subject: &mut Subject, verdicts: &[Verdict]) {
 
 /// Puts the lines of a change that is to blame before all others, by the coverage of the tests that
 /// its undoing cures.
-pub(in crate::localize) fn promote(diagnosis: &mut Diagnosis<'_>, verdicts: &[Verdict]) -> Result<Shown, Error> {
+pub(in crate::localize) fn promote(
+    diagnosis: &mut Diagnosis<'_>,
+    verdicts: &[Verdict],
+) -> Result<Shown, Error> {
     if verdicts.iter().all(|verdict| verdict.places().is_empty()) {
         return Ok(Shown::default());
     }
     let spectrum = diagnosis.ranking.spectrum();
-    let located = spectrum.element_ids().filter_map(|id| Some((place_of(spectrum, id)?, id)));
+    let located = spectrum
+        .element_ids()
+        .filter_map(|id| Some((place_of(spectrum, id)?, id)));
     let located = FxHashMap::from_iter(located);
     let find = |(file, line): &(String, u32)| located.get(&(file.as_str(), *line)).copied();
     let lines_of = |place: &Place| {
-        Vec::from_iter(place.lines.iter().filter_map(|&line| find(&(place.file.clone(), line))))
+        Vec::from_iter(
+            place
+                .lines
+                .iter()
+                .filter_map(|&line| find(&(place.file.clone(), line))),
+        )
     };
     let mut scores = diagnosis.ranking.scores().to_vec();
     let (mut shown, mut promoted) = (Shown::default(), FxHashMap::<ElementId, f64>::default());
     for verdict in verdicts {
         let names = FxHashSet::from_iter(&verdict.tests);
-        let cured = spectrum.failing().filter(|&id| names.contains(&spectrum.test(id).name));
-        let (count, ran) = (cured.clone().count().max(1) as f64, spectrum.cover_counts(cured));
+        let cured = spectrum
+            .failing()
+            .filter(|&id| names.contains(&spectrum.test(id).name));
+        let (count, ran) = (
+            cured.clone().count().max(1) as f64,
+            spectrum.cover_counts(cured),
+        );
         let ochiai = |id: ElementId| {
             let (failed, passed) = (ran[id.index()], diagnosis.counts.passed_at(id));
             f64::from(failed) / (count * f64::from((failed + passed).max(1))).sqrt()
@@ -121,7 +149,9 @@ pub(in crate::localize) fn promote(diagnosis: &mut Diagnosis<'_>, verdicts: &[Ve
                 if undoing.is_in_tests && changed.iter().any(|&id| ochiai(id) > 0.0) {
                     continue;
                 }
-                changed.iter().for_each(|&id| raise(id, ochiai(id), Reason::Changed));
+                changed
+                    .iter()
+                    .for_each(|&id| raise(id, ochiai(id), Reason::Changed));
                 for id in undoing.hunk_lines.iter().filter_map(find) {
                     raise(id, IN_HUNK * ochiai(id), Reason::InCuringHunk);
                 }
