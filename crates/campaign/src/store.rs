@@ -97,6 +97,9 @@ impl Store {
     /// order of the campaign's file, then of the presets, then by name.
     pub fn curves(&self) -> Result<Vec<Curve>, Error> {
         let mut curves = Curve::from_records(&self.records()?);
+        for curve in &mut curves {
+            curve.check_totals(&self.folder.join(curve.file_name()));
+        }
         let derived: HashSet<String> = curves.iter().map(Curve::file_name).collect();
         for entry in fs::read_dir(&self.folder).map_err(Error::io(&self.folder))? {
             let entry = entry.map_err(Error::io(&self.folder))?;

@@ -16,12 +16,13 @@
 //! ```
 
 mod drivers;
+mod error;
 mod inputs;
 mod java;
 
 pub use drivers::{
-    AnyCommand, EvoSuite, Generator, GeneratorError, Pynguin, Randoop, RandoopDialect, Request,
-    Suite,
+    AnyCommand, EvoSuite, Generator, Pynguin, Randoop, RandoopDialect, Request, Suite,
 };
+pub use error::GeneratorError;
 pub use inputs::Inputs;
 pub use java::{CompiledSuite, JavaSetup, JavaTest, compile_suite};

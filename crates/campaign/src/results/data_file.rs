@@ -93,7 +93,7 @@ impl Curve {
         Ok(Self::empty(subject, experiment, condition, metric))
     }
 
-    fn check_totals(&mut self, path: &Path) {
+    pub(crate) fn check_totals(&mut self, path: &Path) {
         let totals = || self.trials.values().flatten().map(|count| count.total);
         if let (Some(least), Some(most)) = (totals().min(), totals().max())
             && most as f64 > least as f64 * (1.0 + TOTALS_MAY_DIFFER_BY)

@@ -40,11 +40,14 @@ impl Means {
 
     /// Reads what [`to_csv`](Self::to_csv) wrote, also after a spreadsheet has saved it again.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let is_header = |row: &Row| name::same(row.cell(0), "Time") && row.cells().len() > 1;
+        let is_header = |row: &Row| row.column("Time").is_some() && row.cells().len() > 1;
         let table = Table::open(path, is_header)?;
-        let missing = || Error::malformed(path, None, "no row starts with a cell `Time`");
-        let header = table.header().ok_or_else(missing)?;
-        let conditions = Vec::from_iter(header.cells().skip(1).map(str::to_owned));
+        let missing = || Error::malformed(path, None, "no row has a cell `Time`");
+        let (header, time) = (table.header().zip(table.column("Time"))).ok_or_else(missing)?;
+        let (columns, conditions): (Vec<usize>, Vec<String>) = (header.cells().enumerate())
+            .filter(|&(column, title)| column != time && !title.is_empty())
+            .map(|(column, title)| (column, title.to_owned()))
+            .unzip();
         (conditions.iter().try_for_each(|name| name::check(name)))
             .map_err(|why| header.error(why))?;
         if BTreeSet::from_iter(&conditions).len() < conditions.len() {
@@ -55,7 +58,7 @@ impl Means {
             rows: BTreeMap::new(),
         };
         for row in table {
-            means.add(&row?)?;
+            means.add(&row?, time, &columns)?;
         }
         Ok(means)
     }
@@ -87,8 +90,10 @@ impl Means {
         means
     }
 
-    fn add(&mut self, row: &Row) -> Result<(), ReadError> {
-        let (expected, found) = (self.conditions.len(), row.cells().len() - 1);
+    fn add(&mut self, row: &Row, time: usize, columns: &[usize]) -> Result<(), ReadError> {
+        let limit = row.whole_number(time)?;
+        let filled = row.cells().filter(|cell| !cell.is_empty()).count();
+        let (expected, found) = (columns.len(), filled - 1);
         if found != expected {
             return Err(row.error(format_args!(
                 "expected {expected} values, but found {found}"
@@ -98,8 +103,11 @@ impl Means {
             value @ 0.0..=100.0 => Ok(value),
             value => Err(row.error(format_args!("`{value}` is not a percentage from 0 to 100"))),
         };
-        let limit = row.whole_number(0)?;
-        let values = (1..=found).map(percentage).collect::<Result<_, _>>()?;
+        let values = columns
+            .iter()
+            .copied()
+            .map(percentage)
+            .collect::<Result<_, _>>()?;
         match self.rows.insert(limit, values) {
             Some(_) => Err(row.error(format_args!("the time limit {limit} appears twice"))),
             None => Ok(()),

@@ -2,9 +2,9 @@
 
 use testsift_process::Command;
 
-use super::error::GeneratorError;
 use super::generator::{Generator, Request, Suite};
 use super::session::Session;
+use crate::error::GeneratorError;
 
 const TOOL: &str = "the generator";
 

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::error::GeneratorError;
 use super::generator::{Generator, Request, Suite};
 use super::session::Session;
+use crate::error::GeneratorError;
 use crate::java::JavaSetup;
 
 /// Drives EvoSuite. Its tests need its jar on the class path, to compile and to run.

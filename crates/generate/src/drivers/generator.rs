@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use testsift_project::Secrets;
 
-use super::error::GeneratorError;
+use crate::error::GeneratorError;
 
 /// A tool that writes tests for a subject that it has been aimed at.
 pub trait Generator: Send + Sync {

@@ -1,7 +1,6 @@
 //! A driver for each test generator.
 
 mod any_command;
-mod error;
 mod evosuite;
 mod generator;
 mod pynguin;
@@ -9,7 +8,6 @@ mod randoop;
 mod session;
 
 pub use any_command::AnyCommand;
-pub use error::GeneratorError;
 pub use evosuite::EvoSuite;
 pub use generator::{Generator, Request, Suite};
 pub use pynguin::Pynguin;

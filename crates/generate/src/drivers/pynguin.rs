@@ -6,9 +6,9 @@ use std::sync::OnceLock;
 
 use testsift_process::Command;
 
-use super::error::GeneratorError;
 use super::generator::{Generator, Request, Suite};
 use super::session::Session;
+use crate::error::GeneratorError;
 
 const CONSENT: &str = "PYNGUIN_DANGER_AWARE";
 const PRINT_VERSION: &str = "import importlib.metadata as m; print(m.version('pynguin'))";

@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::error::GeneratorError;
 use super::generator::{Generator, Request, Suite};
 use super::session::Session;
+use crate::error::GeneratorError;
 use crate::java::JavaSetup;
 
 /// Which spelling of the options a Randoop jar understands.

@@ -9,8 +9,8 @@ use testsift_process::Command;
 use testsift_project::Cache;
 use walkdir::WalkDir;
 
-use super::error::GeneratorError;
 use super::generator::{Request, Suite};
+use crate::error::GeneratorError;
 
 const BASE_OVERTIME: Duration = Duration::from_secs(300);
 const OUTPUT_KEPT: usize = 64 << 10;

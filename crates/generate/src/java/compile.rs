@@ -10,7 +10,7 @@ use testsift_process::Command;
 
 use super::setup::JavaSetup;
 use super::source::{self, TestMethod};
-use crate::drivers::GeneratorError;
+use crate::error::GeneratorError;
 
 const TIME_LIMIT: Duration = Duration::from_secs(1800);
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use testsift_process::Command;
 use testsift_project::java::{Jdk, join_classpath};
 
-use crate::drivers::GeneratorError;
+use crate::error::GeneratorError;
 
 /// A JDK, and the compiled subject with its dependencies.
 #[derive(Clone, Debug)]

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::json::Location;
+use super::location::Location;
 use crate::error::Error;
 use crate::mutant::{Mutant, Status};
 use crate::report::Report;

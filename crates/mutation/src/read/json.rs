@@ -9,11 +9,10 @@ use serde_json::Value;
 
 use super::{cargo_mutants, judy, stryker};
 use crate::error::Error;
-use crate::mutant::Span;
 use crate::report::Report;
 
 #[derive(Deserialize)]
-pub(super) struct Document {
+struct Document {
     classes: Option<Vec<judy::Class>>,
 
     outcomes: Option<Vec<cargo_mutants::Outcome>>,
@@ -22,37 +21,16 @@ pub(super) struct Document {
 
     files: Option<BTreeMap<String, stryker::File>>,
     #[serde(rename = "testFiles")]
-    pub(super) test_files: Option<BTreeMap<String, stryker::TestFile>>,
+    test_files: Option<BTreeMap<String, stryker::TestFile>>,
     #[serde(rename = "projectRoot")]
-    pub(super) project_root: Option<String>,
+    project_root: Option<String>,
     #[serde(default)]
-    pub(super) config: Value,
-}
-
-#[derive(Deserialize)]
-pub(super) struct Location {
-    start: Position,
-    end: Position,
-}
-
-#[derive(Deserialize)]
-struct Position {
-    line: u32,
-    column: u32,
-}
-
-impl Location {
-    pub(super) fn span(&self) -> Span {
-        Span {
-            start: (self.start.line, self.start.column),
-            end: (self.end.line, self.end.column),
-        }
-    }
+    config: Value,
 }
 
 pub(super) fn read(path: &Path, input: impl Read) -> Result<Report, Error> {
-    let input = super::bounded(input, b'"');
-    let mut document: Document = serde_json::from_reader(input).map_err(|error| {
+    let input = super::bounded::bounded(input, b'"');
+    let document: Document = serde_json::from_reader(input).map_err(|error| {
         let problem = if error.is_eof() {
             "the report is cut off".to_owned()
         } else {
@@ -65,8 +43,10 @@ pub(super) fn read(path: &Path, input: impl Read) -> Result<Report, Error> {
     } else if let Some(outcomes) = &document.outcomes {
         let unfinished = document.start_time.is_some() && document.end_time.is_none();
         cargo_mutants::report(path, outcomes, unfinished)
-    } else if let Some(files) = document.files.take() {
-        Ok(stryker::report(path, files, document))
+    } else if let Some(files) = document.files {
+        let tests = document.test_files.unwrap_or_default();
+        let root = document.project_root.unwrap_or_default();
+        Ok(stryker::report(path, files, tests, &root, &document.config))
     } else {
         let problem =
             "this JSON has no `files` (Stryker), `outcomes` (cargo-mutants) or `classes` (Judy)";

@@ -7,7 +7,7 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
-use super::{for_each_line, known_line, open};
+use super::text::{for_each_line, known_line, open};
 use crate::error::Error;
 use crate::mutant::{Mutant, Status, java_file};
 use crate::report::{Report, Unlisted};

@@ -3,7 +3,7 @@
 use std::io::BufRead;
 use std::path::Path;
 
-use super::{for_each_line, known_line};
+use super::text::{for_each_line, known_line};
 use crate::error::Error;
 use crate::mutant::{Mutant, Status, java_file};
 use crate::report::{Report, Unlisted};

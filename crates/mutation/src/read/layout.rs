@@ -4,7 +4,8 @@ use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::{jumble, major, major_table, open};
+use super::text::open;
+use super::{jumble, major, major_table};
 use crate::error::Error;
 use crate::tool::Tool;
 
@@ -46,7 +47,7 @@ impl Kind {
             _ => {}
         }
         String::from_utf8_lossy(top)
-            .lines()
+            .split(['\n', '\r'])
             .find_map(Kind::of_line)
             .unwrap_or(Kind::Other)
     }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use testsift_files::Table;
 
 use super::major_table::{for_each_row, integer};
-use super::{for_each_line, known_line, open};
+use super::text::{for_each_line, known_line, open};
 use crate::error::Error;
 use crate::mutant::{Mutant, Status, java_file};
 use crate::report::{Report, Test};

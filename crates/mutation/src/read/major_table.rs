@@ -7,8 +7,9 @@ use testsift_files::{Row, Table};
 use crate::error::Error;
 
 pub(super) fn integer(text: &str) -> Result<u64, String> {
-    text.parse()
-        .map_err(|_| format!("`{text}` is not a whole number"))
+    // A data frame with a gap in a column saves all its numbers so.
+    let digits = text.strip_suffix(".0").unwrap_or(text);
+    (digits.parse()).map_err(|_| format!("`{text}` is not a whole number"))
 }
 
 /// Letters and digits in lower case, so that `Test No` is `TestNo`.

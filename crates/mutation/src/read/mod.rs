@@ -6,18 +6,20 @@ mod json;
 mod judy;
 mod jumble;
 mod layout;
+mod location;
 mod major;
 mod major_table;
 mod pit;
 mod stryker;
+mod text;
 
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
-use testsift_files::{Lines, read_text};
+use testsift_files::read_text;
 
-use self::bounded::bounded;
 use self::layout::{Kind, Layout};
+use self::text::open;
 use crate::error::Error;
 use crate::report::{MUTATORS_FILE, Report};
 use crate::tool::Tool;
@@ -109,27 +111,4 @@ fn read_path(path: &Path, tool: Option<Tool>) -> Result<Report, Error> {
     };
     report.path = path.to_owned();
     Ok(report)
-}
-
-fn open(path: &Path) -> Result<Box<dyn BufRead + Send>, Error> {
-    testsift_files::open_text(path).map_err(Error::io(path))
-}
-
-/// Visits each line with its number, puts that number on any problem, and returns the last one.
-fn for_each_line(
-    path: &Path,
-    input: impl BufRead,
-    mut visit: impl FnMut(u64, &str) -> Result<(), String>,
-) -> Result<u64, Error> {
-    let mut lines = Lines::new(input, Some(path));
-    while let Some(line) = lines.next_line()? {
-        visit(line.number, &String::from_utf8_lossy(line.bytes))
-            .map_err(|problem| Error::malformed(path, line.number, problem))?;
-    }
-    Ok(lines.number())
-}
-
-/// Tools write 0 or -1 for a mutant that is on no line.
-fn known_line(line: i64) -> Option<u32> {
-    u32::try_from(line).ok().filter(|&line| line > 0)
 }

@@ -68,7 +68,7 @@ fn newlines(bytes: &[u8]) -> usize {
 }
 
 pub(super) fn read(path: &Path, input: impl Read) -> Result<Report, Error> {
-    let input = super::bounded(LineCounter { input, newlines: 0 }, b'<');
+    let input = super::bounded::bounded(LineCounter { input, newlines: 0 }, b'<');
     let mut reader = Reader::from_reader(input);
     let mut parser = Parser {
         report: Report::new(Tool::Pit, path),
@@ -244,7 +244,7 @@ impl Mutation {
             class,
             function: field(Field::Method),
             descriptor: field(Field::Descriptor),
-            line: super::known_line(line),
+            line: super::text::known_line(line),
             operator: field(Field::Mutator),
             description: field(Field::Description),
             site: field(Field::Indexes),

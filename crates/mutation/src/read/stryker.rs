@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::json::{Document, Location};
+use super::location::Location;
 use crate::mutant::{Mutant, Status};
 use crate::report::{Report, Test};
 use crate::tool::Tool;
@@ -55,11 +55,17 @@ impl From<Value> for Id {
     }
 }
 
-pub(super) fn report(path: &Path, files: BTreeMap<String, File>, document: Document) -> Report {
+pub(super) fn report(
+    path: &Path,
+    files: BTreeMap<String, File>,
+    test_files: BTreeMap<String, TestFile>,
+    root: &str,
+    config: &Value,
+) -> Report {
     let mut report = Report::new(Tool::Stryker, path);
-    let root = document.project_root.unwrap_or_default().replace('\\', "/");
+    let root = root.replace('\\', "/");
     let mut test_index = FxHashMap::default();
-    for (file, TestFile { tests }) in document.test_files.unwrap_or_default() {
+    for (file, TestFile { tests }) in test_files {
         let file = relative(&file, &root);
         for TestEntry { id, name } in tests {
             test_index.insert(id, report.tests.len() as u32);
@@ -109,7 +115,7 @@ pub(super) fn report(path: &Path, files: BTreeMap<String, File>, document: Docum
             report.sources.insert(file, source);
         }
     }
-    let runs_every_test = document.config.get("disableBail").and_then(Value::as_bool);
+    let runs_every_test = config.get("disableBail").and_then(Value::as_bool);
     report.full_matrix = runs_every_test.unwrap_or(several_killers) && !report.tests.is_empty();
     report
 }

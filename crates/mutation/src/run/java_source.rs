@@ -7,7 +7,7 @@ use testsift_core::outline::TokenKind;
 use testsift_syntax::JavaFile;
 use walkdir::WalkDir;
 
-use super::RunError;
+use super::error::RunError;
 
 pub(super) struct JavaSource {
     pub(super) path: PathBuf,
