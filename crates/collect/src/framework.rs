@@ -13,6 +13,7 @@ const FRAMEWORKS: &[&dyn Framework] = &[
     &crate::jvm::MavenTests,
     &crate::jvm::GradleTests,
     &crate::jvm::JavaCommand,
+    &crate::pytest::Unittest,
     &crate::pytest::Pytest,
     &crate::go::Go,
     &crate::javascript::JEST,

@@ -73,7 +73,16 @@ pub enum Warning {
     )]
     WithoutDefects4j,
     // pytest
-
+    #[error("{file} does not load, so it counts as one failing test: {message}")]
+    NotLoaded { file: String, message: String },
+    #[error(
+        "the tests ran an installed copy of the project, which differs from {}, so those are not \
+         ranked: install the project again",
+        named(files)
+    )]
+    StaleInstall { files: Vec<String> },
+    #[error("no test fails, but the test command does, which counts as one failure:\n{output}")]
+    RedWithoutTest { output: String },
     // Any other command
 }
 

@@ -20,6 +20,7 @@ pub mod java;
 mod masked_files;
 mod mirror;
 mod paths;
+pub mod python;
 mod scratch;
 mod secrets;
 mod source_tree;

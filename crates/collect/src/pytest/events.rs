@@ -1,23 +1,51 @@
-//! What the plugin reports, read while pytest still writes it.
+//! What the recorder in a Python process reports.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Deserialize;
 
 use super::sources::Marked;
-use crate::Error;
+
+/// Files and lines, innermost first.
+pub(super) type Stack = Vec<(PathBuf, u32)>;
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Event {
-    Started {},
-    Begin(Begin),
-    End(End),
+    Started {
+        has_probes: bool,
+    },
     Collected {
         tests: u64,
-        outside: Marked,
+        /// The files that hold tests by the runner's own rules.
+        test_files: Vec<PathBuf>,
+    },
+    Begin(Begin),
+    /// Lines of the shared work that is open, or else of the test that is, or else of no test.
+    Ran {
+        marked: Marked,
+    },
+    /// Work begins that may serve several tests, such as a wide fixture's set-up.
+    Share {
+        key: String,
+    },
+    Unshare {},
+    /// The open test relies on this shared work.
+    Use {
+        keys: Vec<String>,
+    },
+    End(End),
+    /// The open test has ended the whole run.
+    BrokenOff {
+        frames: Stack,
+    },
+    /// The xdist worker that ran this test has died.
+    Lost {
+        name: String,
+    },
+    /// An installed copy of this file ran, and has another text.
+    Stale {
+        file: PathBuf,
     },
     /// pytest or one of its plugins has raised an error of its own.
     Broken {},
@@ -30,18 +58,25 @@ pub(super) struct Begin {
     pub(super) kind: Kind,
     pub(super) file: PathBuf,
     pub(super) line: Option<u32>,
-    /// The lines that ran since the last test.
-    pub(super) outside: Marked,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Kind {
-    /// A file or folder being loaded. It counts as a test only if it fails.
+    /// A file or folder being loaded.
     Collector,
+    /// unittest's set-up or teardown of a class or module.
+    Group,
     Function,
     /// A doctest, or the test of some plugin.
     Other,
+}
+
+impl Kind {
+    /// The others count as tests only if they fail, or are asked for by name.
+    pub(super) fn is_test(self) -> bool {
+        matches!(self, Self::Function | Self::Other)
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -49,7 +84,7 @@ pub(super) struct End {
     pub(super) outcome: Verdict,
     pub(super) seconds: f64,
     pub(super) message: Option<String>,
-    pub(super) frames: Vec<(PathBuf, u32)>,
+    pub(super) frames: Stack,
     pub(super) marked: Marked,
     /// The failure is Python's kind of build error: bad syntax, or a missing import.
     #[serde(default)]
@@ -62,37 +97,4 @@ pub(super) enum Verdict {
     Passed,
     Failed,
     Skipped,
-}
-
-pub(super) struct Events {
-    path: PathBuf,
-    reader: BufReader<File>,
-    line: Vec<u8>,
-}
-
-impl Events {
-    pub(super) fn create(path: &Path) -> Result<Self, Error> {
-        let file = File::create(path)
-            .and_then(|_| File::open(path))
-            .map_err(Error::io(path))?;
-        Ok(Self {
-            path: path.to_owned(),
-            reader: BufReader::new(file),
-            line: Vec::new(),
-        })
-    }
-
-    /// The next event that has been written in full.
-    pub(super) fn next(&mut self) -> Result<Option<Event>, Error> {
-        self.reader
-            .read_until(b'\n', &mut self.line)
-            .map_err(Error::io(&self.path))?;
-        if !self.line.ends_with(b"\n") {
-            return Ok(None);
-        }
-        let event = serde_json::from_slice(&self.line)
-            .map_err(|error| Error::io(&self.path)(error.into()))?;
-        self.line.clear();
-        Ok(Some(event))
-    }
 }

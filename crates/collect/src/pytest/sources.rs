@@ -19,7 +19,9 @@ struct Source {
     file: String,
     /// The byte of line 0, which no file has. It keeps the ranges of two files apart.
     first: usize,
+    /// 0 if the file is not measured.
     count: usize,
+    is_test_code: bool,
     functions: OnceCell<Functions>,
 }
 
@@ -28,27 +30,29 @@ pub(super) struct Sources<'a> {
     sources: Vec<Source>,
     /// For each byte that has been met, its element, unless it is test code.
     elements: Vec<OnceCell<Option<ElementId>>>,
-    test_functions: FxHashSet<(usize, String)>,
+    /// The test functions and classes in measured files.
+    tests: FxHashSet<(usize, String)>,
 }
 
 impl<'a> Sources<'a> {
     pub(super) fn find(session: &'a Session<'a>) -> Self {
         let mut sources = Vec::new();
         let mut first = 0;
-        for path in python_files(session.root(), usize::MAX) {
+        let is_needed = session.is_measuring() || session.options().origin.is_some();
+        let depth = if is_needed { usize::MAX } else { 0 };
+        for path in python_files(session.root(), depth) {
             // The table has a line for each path.
-            let Some(file) = session
-                .measured(&path)
-                .filter(|file| !file.contains(['\n', '\r']))
+            let Some(file) = (session.relative(&path)).filter(|file| !file.contains(['\n', '\r']))
             else {
                 continue;
             };
-            let Ok(text) = fs::read(&path) else { continue };
-            let count = text.iter().filter(|&&byte| byte == b'\n').count() + 2;
+            let text = session.measured(&path).and_then(|_| fs::read(&path).ok());
+            let count = text.map_or(0, |text| memchr::memchr_iter(b'\n', &text).count() + 2);
             sources.push(Source {
                 file,
                 first,
                 count,
+                is_test_code: false,
                 functions: OnceCell::new(),
             });
             first += count;
@@ -57,7 +61,7 @@ impl<'a> Sources<'a> {
             session,
             sources,
             elements: vec![OnceCell::new(); first + 1],
-            test_functions: FxHashSet::default(),
+            tests: FxHashSet::default(),
         }
     }
 
@@ -81,6 +85,17 @@ impl<'a> Sources<'a> {
         table
     }
 
+    /// Keeps a file that the runner takes for one of tests out of the ranking.
+    pub(super) fn leave_out_file(&mut self, file: &str) {
+        let scope = self.session.scope();
+        if scope.measures(file)
+            && !scope.is_requested(file)
+            && let Some(source) = self.sources.iter_mut().find(|source| source.file == file)
+        {
+            source.is_test_code = true;
+        }
+    }
+
     /// Keeps a test that lives in a measured file out of the ranking.
     pub(super) fn leave_out_test(&mut self, file: &str, line: u32) {
         if !self.session.scope().measures(file) || self.session.scope().is_requested(file) {
@@ -89,7 +104,7 @@ impl<'a> Sources<'a> {
         if let Some(index) = self.sources.iter().position(|source| source.file == file)
             && let Some(function) = self.functions(index).at(line)
         {
-            self.test_functions.insert((index, function.to_owned()));
+            self.tests.insert((index, outermost(function).to_owned()));
         }
     }
 
@@ -111,10 +126,10 @@ impl<'a> Sources<'a> {
         let source = &self.sources[index];
         let line = u32::try_from(byte - source.first)
             .ok()
-            .filter(|&line| (line as usize) < source.count)?;
+            .filter(|&line| (line as usize) < source.count && !source.is_test_code)?;
         let function = self.functions(index).at(line);
         let is_test =
-            function.is_some_and(|name| self.test_functions.contains(&(index, name.to_owned())));
+            function.is_some_and(|name| self.tests.contains(&(index, outermost(name).to_owned())));
         (!is_test).then(|| self.session.line(&source.file, line, function))
     }
 
@@ -125,6 +140,11 @@ impl<'a> Sources<'a> {
             Functions::of(&String::from_utf8_lossy(&text))
         })
     }
+}
+
+/// A method's class, or a function itself.
+fn outermost(function: &str) -> &str {
+    function.split('.').next().unwrap_or(function)
 }
 
 /// The `.py` files under `root`, outside hidden folders and environments.

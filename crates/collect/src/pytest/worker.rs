@@ -1,274 +1,149 @@
-//! One pytest process for a part of the tests, started again whenever a test brings it down.
+//! Runs the command for a part of the tests, and starts it again whenever a test brings it down.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::sync::Once;
+use std::time::Duration;
 
-use testsift_process::{Command, Ending, Finished};
+use testsift_process::{Command, Ending, Finished, OnStop, interrupted};
 
-use super::events::{Begin, End, Event, Events, Kind, Verdict};
-use super::sources::Marked;
+use super::report::Report;
+use super::transcript::Transcript;
 use crate::Error;
+use crate::selection::Selection;
 use crate::session::Session;
 
 const POLL: Duration = Duration::from_millis(40);
-/// Loading a file may import heavy libraries, so it gets this many times the limit of a test.
-const LOADING_ALLOWANCE: u32 = 4;
-/// pytest's exit codes for a run that went as it should: passed, failed, stopped early, no tests.
-const ORDERLY_EXITS: [i32; 4] = [0, 1, 2, 5];
+/// The exit code of pytest and unittest when there is no test.
+const NO_TESTS: Ending = Ending::Exited(5);
+const SHOWN_LINES: usize = 40;
 
 /// What the workers of one run share.
 pub(super) struct Plan<'a> {
     pub(super) session: &'a Session<'a>,
-    pub(super) commands: Vec<Command>,
+    pub(super) command: Command,
+    pub(super) selection: Selection,
+    /// The tests or files that have to be loaded, unless all have.
+    pub(super) needed: Option<Vec<String>>,
     pub(super) parts: usize,
-    /// The table of sources.
-    pub(super) sources: PathBuf,
+    /// Whether xdist may run the tests, if the user's command uses it.
+    pub(super) may_distribute: bool,
+    pub(super) may_be_unittest: bool,
+    /// The size of a file of marks; 0 in a plain run.
     pub(super) byte_count: usize,
-    pub(super) progress_begun: AtomicBool,
+    pub(super) progress_begun: Once,
 }
 
-#[derive(Default)]
-pub(super) struct Report {
-    pub(super) tests: Vec<(Begin, End)>,
-    /// The lines that ran outside any test, mostly on import.
-    pub(super) outside: Marked,
-}
-
-/// How far one process has come.
-#[derive(Default)]
-struct State {
-    started: bool,
-    broken: bool,
-    open: Option<(Begin, Instant)>,
-    finished: Option<Instant>,
-}
-
-pub(super) struct Worker<'a> {
-    plan: &'a Plan<'a>,
-    part: usize,
-    folder: PathBuf,
-    /// What a new process must not run again.
-    done: Vec<String>,
-    report: Report,
-}
-
-impl<'a> Worker<'a> {
-    pub(super) fn run(plan: &'a Plan<'a>, part: usize) -> Result<Report, Error> {
-        let folder = plan.session.fresh_folder(&format!("run/{part}"))?;
-        let mut worker = Self {
-            plan,
-            part,
-            folder,
-            done: Vec::new(),
-            report: Report::default(),
-        };
-        let mut commands = plan.commands.iter().peekable();
-        while let Some(command) = commands.peek() {
-            let (state, process) = worker.watch(command)?;
-            let orderly =
-                matches!(process.ending, Ending::Exited(code) if ORDERLY_EXITS.contains(&code));
-            if !state.started && process.stderr_text().contains("No module named pytest") {
-                commands.next();
-            } else if let (Some((test, began)), false) = (state.open, state.broken) {
-                worker.record_crash(test, began.elapsed(), &process)?;
-                if plan.session.has_seen_enough() {
-                    return Ok(worker.report);
-                }
-            } else if state.finished.is_some()
-                && !state.broken
-                && (orderly || !worker.done.is_empty())
-            {
-                return Ok(worker.report);
-            } else {
-                return Err(explain(command, state.started, &process));
+impl Plan<'_> {
+    pub(super) fn run(&self, part: usize) -> Result<Report, Error> {
+        let mut report = Report::default();
+        while !interrupted() {
+            // What a new process must not run again.
+            let done = Vec::from_iter(report.settled().cloned());
+            let folder = self.session.fresh_folder(&format!("run/{part}"))?;
+            let mut transcript = Transcript::new(self.session, &folder);
+            let command = self.watch(part, &done, &folder, &mut transcript)?;
+            let has_crashed = transcript.has_open_test() && !transcript.is_broken;
+            if has_crashed {
+                transcript.close_all(&command);
+            }
+            let has_advanced = (transcript.report.settled()).any(|test| !done.contains(test));
+            if !has_crashed && !interrupted() {
+                let has_tests = !(transcript.report.tests.is_empty() && done.is_empty());
+                transcript.report.complaint = self.judge(&transcript, &command, has_tests)?;
+            }
+            report.absorb(transcript.report);
+            if !(has_crashed && has_advanced) || self.session.has_seen_enough() {
+                break;
             }
         }
-        Err(Error::ToolMissing {
-            tool: "pytest".to_owned(),
-            advice:
-                "activate the project's virtualenv, or give the command, as in `-- uv run pytest`"
-                    .to_owned(),
-        })
+        Ok(report)
     }
 
-    fn watch(&mut self, command: &Command) -> Result<(State, Finished), Error> {
-        let mut events = Events::create(&self.folder.join("events.jsonl"))?;
-        let mut child = command
-            .clone()
-            .env("TESTSIFT_REQUEST", self.write_request()?)
-            .spawn()?;
-        let mut state = State::default();
+    fn watch(
+        &self,
+        part: usize,
+        done: &[String],
+        folder: &Path,
+        transcript: &mut Transcript<'_>,
+    ) -> Result<Finished, Error> {
+        let request = folder.join("request.json");
+        fs::write(&request, self.request(part, done)).map_err(Error::io(&request))?;
+        // It is stopped from here, where it is known which test was running.
+        let command = self.command.clone().on_stop(OnStop::Finish);
+        let mut child = command.env("TESTSIFT_REQUEST", request).spawn()?;
         loop {
-            let ended = child.wait_for(POLL)?.is_some();
-            self.read(&mut events, &mut state)?;
-            if ended || self.is_overdue(&state) {
-                let process = child.stop()?;
-                // The late test may have ended just now, and the next one is not to blame.
-                let late = state.open.as_ref().map(|(test, _)| test.name.clone());
-                self.read(&mut events, &mut state)?;
-                if state.open.as_ref().map(|(test, _)| &test.name) != late.as_ref()
-                    && state.finished.is_none()
-                {
-                    return self.watch(command);
-                }
-                return Ok((state, process));
+            let has_ended = child.wait_for(POLL)?.is_some();
+            transcript.read()?;
+            if let Some(count) = transcript.test_count {
+                let total = Some(count * self.parts as u64);
+                let begin = || self.session.progress().begin("Running tests", total);
+                self.progress_begun.call_once(begin);
+            }
+            if has_ended {
+                return Ok(child.wait()?);
+            }
+            let (overdue, is_interrupted) = (transcript.overdue(), interrupted());
+            let is_stuck = transcript.silence() > self.session.setup_limit();
+            if is_interrupted || is_stuck || !overdue.is_empty() {
+                transcript.freeze(|process| is_interrupted || overdue.contains(&process));
+                let sign = folder.join("stop");
+                fs::write(&sign, "").map_err(Error::io(&sign))?;
+                let stopped = child.stop()?;
+                transcript.read()?;
+                return Ok(stopped);
             }
         }
     }
 
-    fn write_request(&self) -> Result<PathBuf, Error> {
-        let session = self.plan.session;
-        let marks = self.folder.join("marks");
-        fs::write(&marks, vec![0; self.plan.byte_count]).map_err(Error::io(&marks))?;
+    fn request(&self, part: usize, done: &[String]) -> String {
+        let selection = &self.selection;
+        let is_part = selection.only.is_some()
+            || selection.shard.is_some()
+            || !(selection.skip.is_empty() && done.is_empty())
+            || self.needed.is_some()
+            || self.parts > 1;
         let request = serde_json::json!({
-            "events": self.folder.join("events.jsonl").to_string_lossy(),
-            "marks": session.is_measuring().then(|| marks.to_string_lossy()),
-            "sources": self.plan.sources.to_string_lossy(),
-            "addopts": session.variable("PYTEST_ADDOPTS").unwrap_or_default(),
-            "selection": session.selection(),
-            "part": self.part,
-            "parts": self.plan.parts,
-            "done": self.done,
-            "fail_fast": session.options().fail_fast,
+            "selection": selection,
+            "needed": self.needed,
+            "part": part,
+            "parts": self.parts,
+            "done": done,
+            "is_part": is_part,
+            "byte_count": self.byte_count,
+            "may_distribute": self.may_distribute,
+            "may_be_unittest": self.may_be_unittest,
+            "fail_fast": self.session.options().fail_fast,
         });
-        let path = self.folder.join("request.json");
-        fs::write(&path, request.to_string()).map_err(Error::io(&path))?;
-        Ok(path)
+        request.to_string()
     }
 
-    fn read(&mut self, events: &mut Events, state: &mut State) -> Result<(), Error> {
-        while let Some(event) = events.next()? {
-            match event {
-                Event::Started {} => {
-                    *state = State {
-                        started: true,
-                        ..State::default()
-                    }
-                }
-                Event::Broken {} => state.broken = true,
-                Event::Finished {} => state.finished = Some(Instant::now()),
-                Event::Collected { tests, mut outside } => {
-                    self.report.outside.append(&mut outside);
-                    if !self.plan.progress_begun.swap(true, Ordering::Relaxed) {
-                        let total = tests * self.plan.parts as u64;
-                        self.plan
-                            .session
-                            .progress()
-                            .begin("Running tests", Some(total));
-                    }
-                }
-                Event::Begin(mut test) => {
-                    self.report.outside.append(&mut test.outside);
-                    state.open = Some((test, Instant::now()));
-                }
-                Event::End(end) => {
-                    if let Some((test, _)) = state.open.take() {
-                        self.record(test, end);
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn is_overdue(&self, state: &State) -> bool {
-        let limit = self.plan.session.longest_limit();
-        match (&state.open, state.finished) {
-            // A thread that a test left running keeps Python from exiting.
-            (_, Some(finished)) => finished.elapsed() > limit,
-            (Some((test, began)), _) if test.kind == Kind::Collector => {
-                began.elapsed() > limit.saturating_mul(LOADING_ALLOWANCE)
-            }
-            (Some((_, began)), _) => began.elapsed() > limit,
-            (None, None) => false,
+    /// The complaint of a red command. One that did not get through its tests is an error.
+    fn judge(
+        &self,
+        transcript: &Transcript<'_>,
+        command: &Finished,
+        has_tests: bool,
+    ) -> Result<Option<String>, Error> {
+        // A thread that a test left running keeps Python from exiting.
+        let lingers = command.timed_out() && transcript.has_finished;
+        let is_green = command.success() || command.ending == NO_TESTS || lingers;
+        let tool = format!("`{}`", self.command);
+        let errors = command.stderr_text();
+        if errors.contains("while loading conftest") && !has_tests {
+            Err(Error::build_failed("pytest", command))
+        } else if (is_green && !transcript.has_started) || errors.contains("\"testsift_plugin\"") {
+            Err(Error::Usage(format!(
+                "{tool} started neither pytest nor unittest, or hid PYTHONPATH and PYTEST_ADDOPTS \
+                 from them"
+            )))
+        } else if is_green {
+            Ok(None)
+        } else if has_tests && !transcript.has_open_test() {
+            let output = command.tail(SHOWN_LINES);
+            Ok(Some(format!("{output}\nIt {}.", command.ending)))
+        } else {
+            Err(Error::runner_failed(&tool, command))
         }
     }
-
-    fn record(&mut self, test: Begin, mut end: End) {
-        if test.kind != Kind::Collector {
-            self.plan.session.progress().advance(1);
-        } else if end.outcome != Verdict::Failed {
-            self.report.outside.append(&mut end.marked);
-            return;
-        }
-        if end.outcome == Verdict::Failed {
-            self.plan.session.announce_failure(&test.name);
-        }
-        self.done.push(test.name.clone());
-        self.report.tests.push((test, end));
-    }
-
-    fn record_crash(
-        &mut self,
-        test: Begin,
-        duration: Duration,
-        process: &Finished,
-    ) -> Result<(), Error> {
-        let path = self.folder.join("marks");
-        let marks = fs::read(&path).map_err(Error::io(&path))?;
-        let marked = marks.iter().enumerate().filter(|&(_, &mark)| mark != 0);
-        let end = End {
-            outcome: Verdict::Failed,
-            seconds: duration.as_secs_f64(),
-            message: Some(self.plan.session.explain_crash(&test.name, process.ending)),
-            frames: dumped_frames(&process.stderr_text()),
-            marked: marked.map(|(byte, _)| (byte, byte + 1)).collect(),
-            unloadable: false,
-        };
-        self.record(test, end);
-        Ok(())
-    }
-}
-
-fn explain(command: &Command, started: bool, process: &Finished) -> Error {
-    if process.stderr_text().contains("while loading conftest") {
-        Error::build_failed("pytest", process)
-    } else if process.success() && !started {
-        Error::Usage(format!(
-            "`{command}` did not start pytest, or hid PYTEST_ADDOPTS and PYTHONPATH from it"
-        ))
-    } else {
-        Error::runner_failed("pytest", process)
-    }
-}
-
-/// The stack that Python's `faulthandler` printed last, which is innermost first.
-fn dumped_frames(output: &str) -> Vec<(PathBuf, u32)> {
-    let start = output
-        .rfind("Current thread ")
-        .max(output.rfind("Stack (most recent call first)"));
-    let lines = start
-        .into_iter()
-        .flat_map(|start| output[start..].lines().skip(1));
-    let frame = |line: &str| {
-        let (file, rest) = line.strip_prefix("  File \"")?.rsplit_once("\", line ")?;
-        Some((
-            Path::new(&unescape(file)).to_owned(),
-            rest.split(' ').next()?.parse().ok()?,
-        ))
-    };
-    lines
-        .take_while(|line| line.starts_with("  "))
-        .filter_map(frame)
-        .collect()
-}
-
-/// `faulthandler` writes each character outside ASCII as `\xe9`, `\u20ac` or `\U0001f600`.
-fn unescape(path: &str) -> String {
-    let mut pieces = path.split('\\');
-    let mut plain = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let escape = [('x', 2), ('u', 4), ('U', 8)]
-            .into_iter()
-            .find_map(|(letter, digits)| {
-                let (code, rest) = piece.strip_prefix(letter)?.split_at_checked(digits)?;
-                Some((char::from_u32(u32::from_str_radix(code, 16).ok()?)?, rest))
-            });
-        let (character, rest) = escape.unwrap_or(('\\', piece));
-        plain.push(character);
-        plain.push_str(rest);
-    }
-    plain
 }

@@ -2,4 +2,6 @@
 
 mod cargo;
 mod project;
-mod pytest;
+mod python;
+#[path = "../../../../testdata/untouched.rs"]
+mod untouched;

@@ -10,11 +10,11 @@ import mmap
 import os
 import sys
 from importlib.machinery import SourceFileLoader
-from os.path import basename, normcase, realpath
-from types import CodeType
+from os.path import normcase, realpath
+from types import CodeType, FrameType
 from typing import Any
 
-SUPPORTED = sys.implementation.name == "cpython" and sys.version_info >= (3, 9)
+from testsift_sources import Sources, read
 
 
 class Marks(mmap.mmap):
@@ -30,26 +30,32 @@ def open_marks(path: str) -> Marks:
 
 
 class Tracer:
-    """Reads `TESTSIFT_SOURCES`, whose lines are `first byte, number of bytes, path`."""
-
-    def __init__(self) -> None:
-        self.marks = open_marks(os.environ["TESTSIFT_MARKS"])
+    def __init__(self, sources: Sources, marks: str) -> None:
+        self.sources = sources
+        self.marks = open_marks(marks)
         self.blank = bytes(len(self.marks))
-        self.slots: dict[str, range | None] = {}
-        with open(os.environ["TESTSIFT_SOURCES"], encoding="utf-8") as table:
-            for row in table:
-                first, count, path = row.rstrip("\n").split(" ", 2)
-                slots = range(int(first), int(first) + int(count))
-                self.slots[normcase(os.path.normpath(path))] = slots
-        self.names = {basename(path) for path in self.slots}
+        # The project's file for each name that code has, if there is one.
+        self.files: dict[str, str | None] = {}
+        # The files that ran from an installed copy with another text.
+        self.stale: list[str] = []
 
     def slots_of(self, filename: str) -> range | None:
         """The byte of each line of a measured file, by line number."""
-        if filename not in self.slots:
-            is_candidate = normcase(basename(filename)) in self.names
-            found = self.slots.get(normcase(realpath(filename))) if is_candidate else None
-            self.slots[filename] = found
-        return self.slots[filename]
+        if filename not in self.files:
+            self.files[filename] = None
+            if self.sources.has_name(filename):
+                self.files[filename] = self.locate(normcase(realpath(filename)), filename)
+        file = self.files[filename]
+        return self.sources.slots[file] if file else None
+
+    def locate(self, path: str, filename: str) -> str | None:
+        if path in self.sources.slots:
+            return path
+        source = self.sources.installed_from(filename)
+        if source and read(source) != read(path):
+            self.stale.append(source)
+            return None
+        return source
 
     def prepare(self, code: CodeType) -> CodeType:
         """The code to run in place of a module's own."""
@@ -73,8 +79,8 @@ class Tracer:
 class Monitor(Tracer):
     """From Python 3.12: a line reports itself once, and is silent until the next test."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, sources: Sources, marks_file: str) -> None:
+        super().__init__(sources, marks_file)
         self.monitoring = monitoring = getattr(sys, "monitoring")  # noqa: B009
         # Debuggers, coverage tools, profilers and optimisers have claims on the other ids.
         self.tool = tool = next(n for n in (4, 3, 2, 1) if monitoring.get_tool(n) is None)
@@ -118,8 +124,11 @@ class Monitor(Tracer):
 class Prober(Tracer):
     """Before Python 3.12, where `sys.settrace` is slow: modules get probes as they are loaded."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, sources: Sources, marks_file: str) -> None:
+        super().__init__(sources, marks_file)
+        from testsift_probes import with_probes
+
+        self.with_probes = with_probes
         get_code = SourceFileLoader.get_code
 
         # This comes after the loader has written its cache, which stays free of probes.
@@ -131,12 +140,36 @@ class Prober(Tracer):
 
     def prepare(self, code: CodeType) -> CodeType:
         slots = self.slots_of(code.co_filename)
-        return with_probes(code, self.marks, slots) if slots else code
+        return self.with_probes(code, self.marks, slots) if slots else code
 
 
-if sys.version_info < (3, 12):
-    from testsift_probes import with_probes
+class Follower(Tracer):
+    """Slow, but it leaves the code as it is, for libraries such as Numba that read bytecode."""
+
+    def __init__(self, sources: Sources, marks_file: str) -> None:
+        super().__init__(sources, marks_file)
+        import threading
+
+        threading.settrace(self.on_call)
+        sys.settrace(self.on_call)
+
+    def on_call(self, frame: FrameType, _event: str, _argument: object) -> Any:
+        return self.on_line if self.slots_of(frame.f_code.co_filename) else None
+
+    def on_line(self, frame: FrameType, event: str, _argument: object) -> Any:
+        slots = self.slots_of(frame.f_code.co_filename)
+        if event == "line" and slots and 0 < (frame.f_lineno or 0) < len(slots):
+            self.marks[slots[frame.f_lineno]] = 1
+        return self.on_line
+
+    def take(self) -> list[tuple[int, int]]:
+        # A stack overflow turns tracing off.
+        if sys.gettrace() is None:
+            sys.settrace(self.on_call)
+        return super().take()
 
 
-def start() -> Tracer:
-    return Monitor() if hasattr(sys, "monitoring") else Prober()
+def start(sources: Sources, marks: str) -> Tracer:
+    if "TESTSIFT_TRACE" in os.environ or sys.implementation.name != "cpython":
+        return Follower(sources, marks)
+    return Monitor(sources, marks) if hasattr(sys, "monitoring") else Prober(sources, marks)

@@ -1,115 +1,189 @@
-"""The pytest plugin: runs the tests that testsift asks for, and reports each as a line of JSON."""
+"""The pytest plugin: runs the tests that testsift asks for, and reports each."""
 
 from __future__ import annotations
 
-import faulthandler
-import os
-import signal
-import zlib
+import sys
 from collections.abc import Generator
-from json import dumps, load
-from os import getpid, write
-from traceback import walk_tb
 from typing import Any
 
 import pytest
-import testsift_lines
 from _pytest.assertion import rewrite
+from _pytest.pathlib import fnmatch_ex
+
+if sys.version_info < (3, 9) or not hasattr(pytest, "CollectReport"):  # noqa: UP036
+    raise pytest.UsageError("testsift needs pytest 7 or later, on Python 3.9 or later")
+
+import testsift_lines
+import testsift_options
+import testsift_startup
+from testsift_recorder import Recorder
 
 Wrapper = Generator[None, Any, None]
+
+
+def name_of(node: Any) -> str:
+    name: str = node.nodeid or "."
+    # xdist appends the group, but only in its workers.
+    if getattr(node.config.option, "loadgroup", False) and node.get_closest_marker("xdist_group"):
+        return name.rpartition("@")[0] or name
+    return name
 
 
 class Selector:
     """Keeps the wanted tests, in the wanted order."""
 
-    def __init__(self, request: dict[str, Any]) -> None:
-        self.request = request
-        self.done = set(request["done"])
+    def __init__(self, recorder: Recorder) -> None:
+        self.recorder = recorder
+        self.done = set(recorder.request["done"])
+        needed = recorder.request["needed"]
+        self.files = None if needed is None else {name.partition("::")[0] for name in needed}
+
+    def is_left_out(self, collector: Any) -> bool:
+        # Loading it failed in an earlier process, or brought that down.
+        left_out = collector.nodeid in self.done
+        is_file = isinstance(collector, pytest.File) and not isinstance(collector, pytest.Package)
+        if is_file and self.files is not None and (collector.nodeid or ".") not in self.files:
+            left_out = True
+        # pytest refuses an argument that names a test which it does not find.
+        named = (word.partition("::")[0] for word in collector.config.args if "::" in word)
+        return left_out and not any(file.endswith(collector.path.name) for file in named)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(self, collector: Any) -> Any:
-        # Loading this file brought an earlier process down.
-        if collector.nodeid in self.done:
+        if self.is_left_out(collector):
             return pytest.CollectReport(collector.nodeid, "passed", None, [])
         return None
 
-    # Any earlier hook would lose to `--ff` and to plugins that shuffle.
+    # The project's own rules come after, such as pytest-django's for tests that flush a database.
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_collection_modifyitems(self, items: list[Any]) -> Wrapper:
+        if self.recorder.request["selection"]["order"] is not None:
+            items.sort(key=lambda item: self.recorder.place(item.nodeid))
+        yield
+
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_finish(self, session: Any) -> None:
-        selection, part, parts = (self.request[key] for key in ("selection", "part", "parts"))
-        names = {item.nodeid for item in session.items} - set(selection["skip"])
-        if selection["only"] is not None:
-            names.intersection_update(selection["only"])
-        if shard := selection["shard"]:
-            count, number = shard["count"], shard["number"]
-            names = {name for name in names if zlib.crc32(encode(name)) % count + 1 == number}
-        # Neighbours share fixtures, so each process takes one stretch of the sorted names.
-        stretch = sorted(names)[len(names) * part // parts : len(names) * (part + 1) // parts]
-        wanted = set(stretch) - self.done
-        places = selection["order"] or {}
-        kept = [item for item in session.items if item.nodeid in wanted]
-        session.items[:] = sorted(kept, key=lambda item: places.get(item.nodeid, 0))
-        if self.request["fail_fast"]:
-            session.config.option.maxfail = 1
+        wanted = self.recorder.wanted(map(name_of, session.items))
+        session.items[:] = [item for item in session.items if name_of(item) in wanted]
+
+    # A command may start pytest several times, and must not end at one that has no wanted test.
+    def pytest_sessionfinish(self, session: Any) -> None:
+        if self.recorder.request["is_part"] and session.exitstatus == 5:
+            session.exitstatus = 0
 
 
 class Reporter:
-    def __init__(self, events: str, tracer: testsift_lines.Tracer | None) -> None:
-        self.events = os.open(events, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0))
-        self.process = getpid()
-        self.tracer = tracer
-        self.result: dict[str, Any] = {}
+    def __init__(self, recorder: Recorder) -> None:
+        self.recorder = recorder
+        self.test_files: list[str] = []
+        # Under xdist, the workers run and report the tests.
+        self.is_controller = False
+        self.tearing_down: set[int] = set()
+        self.torn_down: list[str] = []
 
-    def send(self, event: str, **fields: object) -> None:
-        # A child that a test forked may return into pytest.
-        if getpid() == self.process:
-            write(self.events, encode(dumps({event: fields}, ensure_ascii=False) + "\n"))
-
-    def marked(self) -> list[tuple[int, int]]:
-        return self.tracer.take() if self.tracer and getpid() == self.process else []
-
-    def begin(self, name: str, kind: str, path: object, line: int | None) -> None:
-        self.result = {"outcome": "passed", "seconds": 0.0, "frames": []}
-        self.send("begin", name=name, kind=kind, file=str(path), line=line, outside=self.marked())
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_collection(self, session: Any) -> Wrapper:
+        self.is_controller = session.config.pluginmanager.has_plugin("dsession")
+        if not self.is_controller:
+            self.recorder.claim()
+        yield
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_make_collect_report(self, collector: Any) -> Wrapper:
-        self.begin(collector.nodeid, "collector", collector.path, None)
-        report = (yield).get_result()
+        recorder = self.recorder
+        if isinstance(collector, pytest.Module) and is_test_file(collector):
+            self.test_files.append(str(collector.path))
+        recorder.begin(name_of(collector), "collector", collector.path, None)
+        outcome = yield
+        if outcome.excinfo:
+            recorder.break_off(outcome.excinfo[1])
+            return
+        report = outcome.get_result()
         if report.failed:
+            # Another may have been loaded inside this one.
+            if recorder.open is None:
+                recorder.begin(name_of(collector), "collector", collector.path, None)
             raised = getattr(getattr(report, "call", None), "excinfo", None)
             error = raised and raised.value
             if isinstance(error, collector.CollectError):
                 error = error.__cause__ or error
-            self.result.update(
+            recorder.result.update(
                 outcome="failed",
                 message=report.longreprtext,
-                frames=frames(error),
+                frames=recorder.frames(error),
                 unloadable=isinstance(error, (ImportError, SyntaxError)),
             )
-        self.send("end", marked=self.marked(), **self.result)
+        recorder.end()
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_finish(self, session: Any) -> None:
-        self.send("collected", tests=len(session.items), outside=self.marked())
+        self.recorder.leave_out_formatting()
+        self.recorder.send("collected", tests=len(session.items), test_files=self.test_files)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: Any) -> Wrapper:
         path, line, _ = item.location
         kind = "function" if isinstance(item, pytest.Function) else "other"
         line = line + 1 if isinstance(line, int) and line >= 0 else None
-        self.begin(item.nodeid, kind, item.config.rootpath / path, line)
+        self.torn_down.clear()
+        self.recorder.begin(name_of(item), kind, item.config.rootpath / path, line)
         # A test that ends the session, as `pytest.exit` does, stays open like one that crashed.
-        if (yield).excinfo is None:
-            self.send("end", marked=self.marked(), **self.result)
+        if raised := (yield).excinfo:
+            self.recorder.break_off(raised[1])
+            return
+        self.recorder.end()
+        if self.recorder.is_told_to_stop():
+            item.session.shouldstop = "the run was stopped"
 
+    # `setUpClass` and `setUpModule` are fixtures too.
     @pytest.hookimpl(hookwrapper=True)
-    def pytest_runtest_makereport(self, call: Any) -> Wrapper:
-        if (yield).get_result().failed and call.excinfo and not self.result["frames"]:
-            self.result["frames"] = frames(call.excinfo.value)
+    def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Wrapper:
+        if request.scope == "function":
+            yield
+            return
+        key = str(id(fixturedef))
+        self.recorder.use([key])
+        self.recorder.share(key)
+        yield
+        self.recorder.unshare()
+        fixturedef.addfinalizer(lambda: self.tear_down(id(fixturedef)))
+
+    def tear_down(self, fixture: int) -> None:
+        """The test that happens to come last is not to blame for these lines, unless they fail."""
+        self.tearing_down.add(fixture)
+        self.torn_down.append(f"after {fixture}")
+        self.recorder.share(self.torn_down[-1])
+
+    def pytest_fixture_post_finalizer(self, fixturedef: Any) -> None:
+        if id(fixturedef) in self.tearing_down:
+            self.tearing_down.remove(id(fixturedef))
+            self.recorder.unshare()
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, item: Any, call: Any) -> Wrapper:
+        recorder = self.recorder
+        if call.when != "teardown":
+            fixtures = getattr(getattr(item, "_request", None), "_fixture_defs", {}).values()
+            recorder.use(str(id(it)) for it in fixtures if it.scope != "function")
+        # unittest keeps a test's errors aside until now.
+        is_formatting = call.excinfo or getattr(item, "_excinfo", None)
+        if is_formatting:
+            recorder.flush()
+        outcome = yield
+        if is_formatting:
+            recorder.marked()
+        if call.excinfo and not outcome.excinfo and outcome.get_result().failed:
+            if call.when != "call":
+                recorder.use(self.torn_down)
+            if not recorder.result["frames"]:
+                recorder.result["frames"] = recorder.frames(call.excinfo.value)
 
     def pytest_runtest_logreport(self, report: Any) -> None:
-        result, is_subtest = self.result, hasattr(report, "context")
+        if self.is_controller:
+            if report.when == "???":
+                self.recorder.send("lost", name=report.nodeid)
+            return
+        result, is_subtest = self.recorder.result, hasattr(report, "context")
         if not is_subtest:
             result["seconds"] += report.duration
         if result["outcome"] == "failed":
@@ -121,76 +195,45 @@ class Reporter:
             result["outcome"] = "skipped"
 
     def pytest_internalerror(self) -> None:
-        self.send("broken")
+        self.recorder.send("broken")
 
     def pytest_unconfigure(self) -> None:
-        self.send("finished")
+        self.recorder.finish()
 
 
-def encode(text: str) -> bytes:
-    return text.encode("utf-8", "replace")
+def is_test_file(module: Any) -> bool:
+    """A project that has every file searched keeps its tests beside its code."""
+    patterns = (it for it in module.config.getini("python_files") if it not in ("*", "*.py"))
+    return any(fnmatch_ex(pattern, module.path) for pattern in patterns)
 
 
-def frames(error: BaseException | None, depth: int = 4) -> list[tuple[str, int]]:
-    """Innermost first, starting with the error that caused this one."""
-    if error is None or depth == 0:
-        return []
-    own = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__) if line]
-    # `assertEqual` and `raises` also fail inside the handler of what went wrong.
-    earlier = None if error.__suppress_context__ else error.__context__
-    chain = frames(error.__cause__, depth - 1) + own[::-1] + frames(earlier, depth - 1)
-    return list(dict.fromkeys(chain))
-
-
-def start(request: dict[str, Any]) -> list[object]:
-    # A pytest that a test starts is none of our business.
-    os.environ["PYTEST_ADDOPTS"] = request["addopts"]
-    if not hasattr(pytest, "CollectReport") or not testsift_lines.SUPPORTED:
-        raise pytest.UsageError("testsift needs pytest 7 or later, on CPython 3.9 or later")
-    if hasattr(faulthandler, "register"):
-        # Shows where a test hangs when testsift stops it.
-        faulthandler.register(signal.SIGTERM, os.dup(2), all_threads=False, chain=True)
-    tracer = None
-    if request["marks"]:
-        os.environ.update(TESTSIFT_MARKS=request["marks"], TESTSIFT_SOURCES=request["sources"])
-        tracer = testsift_lines.start()
-    if isinstance(tracer, testsift_lines.Prober):
-        prepare = tracer.prepare
+def start(recorder: Recorder) -> list[object]:
+    recorder.start("pytest")
+    if copy := sys.modules.get("testsift_copy"):
+        copy.go_first()
+    if isinstance(recorder.tracer, testsift_lines.Prober):
+        prepare = recorder.tracer.prepare
         # pytest compiles the modules whose assertions it rewrites by itself.
         vars(rewrite)["exec"] = lambda code, names: exec(prepare(code), names)  # noqa: S102
-    reporter = Reporter(request["events"], tracer)
-    reporter.send("started")
-    return [Selector(request), reporter]
+    return [Selector(recorder), Reporter(recorder)]
 
 
-# Tracing starts on import, before other plugins and `conftest.py` load the project.
-unregistered: list[object] = []
-if request_path := os.environ.pop("TESTSIFT_REQUEST", None):
-    with open(request_path, encoding="utf-8") as request_file:
-        unregistered = start(load(request_file))
+RECORDER = testsift_startup.start()
 
 
-@pytest.hookimpl(hookwrapper=True)
+# This comes before `conftest.py` loads the project.
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_load_initial_conftests(early_config: Any) -> Wrapper:
-    # pytest-cov would slow the run, overwrite the user's reports and enforce its threshold.
-    early_config.known_args_namespace.cov_source = []
+    if RECORDER:
+        for plugin in start(RECORDER):
+            early_config.pluginmanager.register(plugin)
+        testsift_options.adjust(early_config.known_args_namespace, early_config, RECORDER.request)
     yield
 
 
 @pytest.hookimpl(hookwrapper=True)
 def pytest_cmdline_main(config: Any) -> Wrapper:
-    while unregistered:
-        config.pluginmanager.register(unregistered.pop())
-    option = config.option
-    option.continue_on_collection_errors = True
-    option.usepdb = False
-    if hasattr(option, "numprocesses"):
-        option.numprocesses, option.dist, option.tx, option.distload = 0, "no", [], False
-    # A ranking needs the passing tests too, so only a limit that the user typed stays.
-    typed = map(str, config.invocation_params.args)
-    if not any(word.startswith(("-x", "--exitfirst", "--maxfail")) for word in typed):
-        option.maxfail = 0
-    # Nobody reads the long tracebacks, which are slow to make.
-    if option.tbstyle == "auto":
-        option.tbstyle = "short"
+    if RECORDER:
+        testsift_options.adjust(config.option, config, RECORDER.request)
+        testsift_options.move_caches(config, RECORDER.folder)
     yield

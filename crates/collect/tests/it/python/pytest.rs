@@ -8,34 +8,8 @@ use testsift_core::Outcome::{Failed, Passed, Skipped};
 use testsift_core::Silent;
 use testsift_process::Command;
 
+use super::subject::{VERSIONS, lines, module, options, python};
 use crate::project::{Project, collect, covered, frames, names, rows, test, words};
-
-const VERSIONS: [&str; 5] = ["3.9", "3.10", "3.11", "3.12", "3.13"];
-
-fn python(version: &str) -> String {
-    let folder = std::env::var("TESTSIFT_PYTEST_VENVS").expect("TESTSIFT_PYTEST_VENVS is not set");
-    format!("{folder}/pytest-{version}/bin/python")
-}
-
-fn options(project: &Project, version: &str) -> Options {
-    let mut options = project.options();
-    options.command = vec![python(version), "-m".into(), "pytest".into()];
-    options
-}
-
-/// A module with a one-line body for each name, so that a line tells which one ran.
-fn module(functions: &[(&str, &str)]) -> String {
-    let define = |(name, body): &(&str, &str)| format!("def {name}():\n    {body}  # in {name}.\n");
-    format!(
-        "import os, time\n{}",
-        functions.iter().map(define).collect::<String>()
-    )
-}
-
-fn lines(project: &Project, functions: &str) -> Vec<String> {
-    let line = |name| project.line_with("app.py", &format!("# in {name}."));
-    functions.split_whitespace().map(line).collect()
-}
 
 const FEATURES: &str = r#"
 import subprocess, sys, threading, unittest

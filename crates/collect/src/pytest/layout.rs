@@ -1,0 +1,88 @@
+//! What a project's files say about its Python tests.
+
+use std::path::{Path, PathBuf};
+
+use testsift_files::read_text;
+
+use super::sources::python_files;
+
+const PROJECT_FILES: [&str; 5] = [
+    "pyproject.toml",
+    "setup.py",
+    "setup.cfg",
+    "tox.ini",
+    "requirements.txt",
+];
+/// Projects in other languages have a `pyproject.toml` too, for their scripts.
+const OTHER_LANGUAGES: [&str; 5] = [
+    "Cargo.toml",
+    "package.json",
+    "go.mod",
+    "pom.xml",
+    "CMakeLists.txt",
+];
+const PYTEST_FILES: [&str; 4] = ["pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml"];
+const PYTEST_SECTIONS: [(&str, &str); 3] = [
+    ("pyproject.toml", "[tool.pytest"),
+    ("setup.cfg", "[tool:pytest]"),
+    ("tox.ini", "[pytest]"),
+];
+
+pub(super) fn is_test_file(name: &str) -> bool {
+    matches!(name, "conftest.py" | "tests.py")
+        || name.ends_with("_test.py")
+        || (name.starts_with("test_") && name.ends_with(".py"))
+}
+
+fn test_files(root: &Path, depth: usize) -> impl Iterator<Item = PathBuf> {
+    python_files(root, depth)
+        .filter(|path| (path.file_name()).is_some_and(|name| is_test_file(&name.to_string_lossy())))
+}
+
+fn mentions(file: &Path, text: &str) -> bool {
+    read_text(file).is_ok_and(|content| content.contains(text))
+}
+
+pub(super) fn has_python_tests(root: &Path) -> bool {
+    let has = |name: &&str| root.join(name).is_file();
+    let has_tests = |depth| test_files(root, depth).next().is_some();
+    let is_other_language = OTHER_LANGUAGES.iter().any(has);
+    PYTEST_FILES.iter().any(has)
+        || (PROJECT_FILES.iter().any(has) && (!is_other_language || has_tests(4)))
+        || (!is_other_language && has_tests(3))
+}
+
+fn configures_pytest(root: &Path) -> bool {
+    PYTEST_FILES.iter().any(|name| root.join(name).is_file())
+        || (PYTEST_SECTIONS.iter()).any(|(name, section)| mentions(&root.join(name), section))
+        || test_files(root, 3).any(|path| path.ends_with("conftest.py"))
+}
+
+/// Whether it is a Django project that runs its tests with `manage.py test`.
+pub(super) fn uses_djangos_runner(root: &Path) -> bool {
+    mentions(&root.join("manage.py"), "django") && !configures_pytest(root)
+}
+
+/// The interpreter's arguments that run every test, if unittest can find and run them all.
+pub(super) fn unittest_arguments(root: &Path) -> Option<Vec<String>> {
+    let files = Vec::from_iter(test_files(root, usize::MAX));
+    let is_plain = |file: &PathBuf| {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let text = read_text(file).unwrap_or_default();
+        name.starts_with("test") && !text.contains("pytest") && !text.contains("\ndef test")
+    };
+    let uses_unittest = files.iter().any(|file| mentions(file, "unittest"));
+    if !uses_unittest || !files.iter().all(is_plain) || configures_pytest(root) {
+        return None;
+    }
+    // Discovery only enters packages.
+    let start_of = |file: &'_ PathBuf| {
+        let mut folders = file.ancestors().skip(1);
+        let start = folders.find(|it| *it == root || !it.join("__init__.py").is_file())?;
+        Some(start.strip_prefix(root).ok()?.to_str()?.to_owned())
+    };
+    let start = start_of(files.first()?)?;
+    let is_shared = (files.iter()).all(|file| start_of(file).as_ref() == Some(&start));
+    let words = ["-m", "unittest", "discover", "-s", &format!("./{start}")].map(String::from);
+    is_shared.then(|| words.to_vec())
+}

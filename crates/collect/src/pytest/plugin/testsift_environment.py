@@ -1,0 +1,78 @@
+"""Hands testsift's variables to child processes that are given an environment of their own."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from collections.abc import Mapping
+from functools import wraps
+from typing import Any
+
+FOLDER = os.path.dirname(__file__)
+PLUGIN_OPTION = "-p testsift_plugin"
+NAMES = (
+    "TESTSIFT_COPY",
+    "TESTSIFT_MARKS",
+    "TESTSIFT_ORIGIN",
+    "TESTSIFT_REQUEST",
+    "TESTSIFT_SOURCES",
+    "TESTSIFT_TRACE",
+    "COVERAGE_FILE",
+    "HYPOTHESIS_STORAGE_DIRECTORY",
+    "PYTHONDONTWRITEBYTECODE",
+)
+
+# A test may also clear this process's own environment.
+handed: dict[str, str] = {}
+
+
+def hand_down() -> None:
+    remember()
+    start = subprocess.Popen.__init__
+
+    @wraps(start)
+    def start_with_ours(*arguments: Any, **options: Any) -> None:
+        # Past the tenth argument, the environment is given by position.
+        if handed and len(arguments) <= 11:
+            given = options.get("env")
+            options["env"] = completed(os.environ if given is None else given)
+        start(*arguments, **options)
+
+    setattr(subprocess.Popen, "__init__", start_with_ours)  # noqa: B010
+
+
+def remember() -> None:
+    handed.clear()
+    # The gentle way of measuring, and a plain run, leave a test's children as they are.
+    is_thorough = "TESTSIFT_MARKS" in os.environ and "TESTSIFT_TRACE" not in os.environ
+    if is_thorough or "TESTSIFT_REQUEST" in os.environ or "TESTSIFT_ORIGIN" in os.environ:
+        handed.update((name, os.environ[name]) for name in NAMES if name in os.environ)
+
+
+def completed(given: Mapping[Any, Any]) -> dict[str, str]:
+    variables = {**handed, **{os.fsdecode(name): os.fsdecode(it) for name, it in given.items()}}
+    search_path = [entry for entry in variables.get("PYTHONPATH", "").split(os.pathsep) if entry]
+    if FOLDER not in search_path:
+        variables["PYTHONPATH"] = os.pathsep.join([FOLDER, *search_path])
+    options = variables.get("PYTEST_ADDOPTS", "")
+    if "TESTSIFT_REQUEST" in handed and PLUGIN_OPTION not in options:
+        variables["PYTEST_ADDOPTS"] = f"{PLUGIN_OPTION} {options}"
+    return variables
+
+
+def claim(marks: str | None) -> None:
+    """This process runs the tests, so a runner that one of them starts is none of our business."""
+    os.environ.pop("TESTSIFT_REQUEST", None)
+    replace("PYTEST_ADDOPTS", os.environ.get("PYTEST_ADDOPTS", "").replace(PLUGIN_OPTION, "").strip())
+    if marks:
+        os.environ["TESTSIFT_MARKS"] = marks
+    elif "TESTSIFT_ORIGIN" not in os.environ:
+        search_path = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+        replace("PYTHONPATH", os.pathsep.join(entry for entry in search_path if entry != FOLDER))
+    remember()
+
+
+def replace(name: str, value: str) -> None:
+    os.environ.pop(name, None)
+    if value:
+        os.environ[name] = value

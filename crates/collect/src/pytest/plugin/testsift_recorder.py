@@ -1,0 +1,184 @@
+"""Reports a runner's tests to testsift, each event as a line of JSON."""
+
+from __future__ import annotations
+
+import faulthandler
+import io
+import os
+import signal
+import sys
+import zlib
+from collections.abc import Callable, Iterable
+from functools import wraps
+from json import dumps, load
+from os import getpid
+from traceback import walk_tb
+from types import SimpleNamespace
+from typing import Any
+
+import testsift_environment
+import testsift_lines
+from testsift_sources import Sources
+
+
+class Recorder:
+    """Every process of the command has one, but only one that runs tests reports."""
+
+    def __init__(self, request: str, sources: Sources) -> None:
+        with open(request, encoding="utf-8") as file:
+            self.request: dict[str, Any] = load(file)
+        self.folder = os.path.dirname(request)
+        # Tests may replace the functions of `os` and `io`, in every module.
+        self.write = io.FileIO(os.path.join(self.folder, "events.jsonl"), "a").write
+        self.access = os.access
+        self.stop_file = os.path.join(self.folder, "stop")
+        self.process = self.reporter = getpid()
+        self.runner: str | None = None
+        self.open: str | None = None
+        self.result: dict[str, Any] = {}
+        self.used: set[str] = set()
+        self.is_formatting = False
+        self.marks: str | None = None
+        self.tracer: testsift_lines.Tracer | None = None
+        if byte_count := self.request["byte_count"]:
+            self.marks = os.path.join(self.folder, f"marks-{self.process}")
+            with open(self.marks, "wb") as marks:
+                marks.truncate(byte_count)
+            self.tracer = testsift_lines.start(sources, self.marks)
+
+    def start(self, runner: str) -> None:
+        self.runner, self.reporter = runner, getpid()
+        # A shell starts a background job deaf to Ctrl-C.
+        if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+        if hasattr(faulthandler, "register"):
+            # Shows where a test hangs, even in native code.
+            stack = io.FileIO(os.path.join(self.folder, f"stack-{self.process}"), "w")
+            faulthandler.register(signal.SIGINT, stack, all_threads=False, chain=True)
+        self.send("started", has_probes=isinstance(self.tracer, testsift_lines.Prober))
+
+    def claim(self) -> None:
+        testsift_environment.claim(self.marks)
+
+    def send(self, event: str, **fields: object) -> None:
+        # A child that a test forked may return into the runner.
+        if getpid() == self.reporter:
+            self.write(encode(dumps([self.process, {event: fields}], ensure_ascii=False) + "\n"))
+
+    def marked(self) -> list[tuple[int, int]]:
+        if not self.tracer or getpid() != self.reporter:
+            return []
+        while self.tracer.stale:
+            self.send("stale", file=self.tracer.stale.pop())
+        return self.tracer.take()
+
+    def flush(self) -> None:
+        if marked := self.marked():
+            self.send("ran", marked=marked)
+
+    def wanted(self, names: Iterable[str]) -> set[str]:
+        """The tests for this process to run."""
+        selection, part, parts = (self.request[key] for key in ("selection", "part", "parts"))
+        kept = set(names) - set(selection["skip"])
+        if selection["only"] is not None:
+            kept.intersection_update(selection["only"])
+        if shard := selection["shard"]:
+            count, number = shard["count"], shard["number"]
+            kept = {name for name in kept if zlib.crc32(encode(name)) % count + 1 == number}
+        # Neighbours share fixtures, so each process takes one stretch of the sorted names.
+        stretch = sorted(kept)[len(kept) * part // parts : len(kept) * (part + 1) // parts]
+        return set(stretch) - set(self.request["done"])
+
+    def place(self, name: str) -> int:
+        return int((self.request["selection"]["order"] or {}).get(name, 0))
+
+    def is_told_to_stop(self) -> bool:
+        """A test may swallow the interrupt that was meant to end the run."""
+        return self.access(self.stop_file, os.F_OK)
+
+    def begin(self, name: str, kind: str, path: object, line: int | None) -> None:
+        self.flush()
+        self.open, self.used = name, set()
+        self.result = {"outcome": "passed", "seconds": 0.0, "frames": []}
+        self.send("begin", name=name, kind=kind, file=str(path), line=line)
+
+    def end(self) -> None:
+        if self.open is not None:
+            self.open = None
+            self.send("end", marked=self.marked(), **self.result)
+
+    def break_off(self, error: BaseException | None) -> None:
+        """The test ends the whole run. What runs from now on is not its doing."""
+        self.flush()
+        self.send("broken_off", frames=self.frames(error))
+
+    def share(self, key: str) -> None:
+        """Until `unshare`, lines are set aside for the tests that `use` the key."""
+        self.flush()
+        self.send("share", key=key)
+
+    def unshare(self) -> None:
+        self.flush()
+        self.send("unshare")
+
+    def use(self, keys: Iterable[str]) -> None:
+        if self.tracer and (new := set(keys) - self.used):
+            self.used |= new
+            self.send("use", keys=list(new))
+
+    def finish(self) -> None:
+        self.flush()
+        self.send("finished")
+
+    def unrecorded(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """`function` formats a failure, so the `__repr__` that it calls is no suspect."""
+
+        @wraps(function)
+        def formats(*arguments: Any, **options: Any) -> Any:
+            if self.is_formatting:
+                return function(*arguments, **options)
+            self.flush()
+            self.is_formatting = True
+            try:
+                return function(*arguments, **options)
+            finally:
+                self.is_formatting = False
+                self.marked()
+
+        return formats
+
+    def leave_out_formatting(self) -> None:
+        """Call it when the tests have been loaded, and with them the libraries that they use."""
+        if not self.tracer or "TESTSIFT_TRACE" in os.environ:
+            return
+        for module, names in FORMATTERS.items():
+            found = vars(sys.modules[module]) if module in sys.modules else {}
+            for name in found.keys() & names:
+                found[name] = self.unrecorded(found[name])
+        if case := sys.modules.get("unittest.case"):
+            import pprint
+
+            vars(case)["pprint"] = SimpleNamespace(pformat=self.unrecorded(pprint.pformat))
+
+    def frames(self, error: BaseException | None, depth: int = 4) -> list[tuple[str, int]]:
+        """Innermost first, starting with the error that caused this one."""
+        if error is None or depth == 0:
+            return []
+        files = self.tracer.files if self.tracer else {}
+        stack = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
+        own = [(files.get(file) or file, line) for file, line in reversed(stack) if line]
+        # `assertEqual` and `raises` also fail inside the handler of what went wrong.
+        earlier = None if error.__suppress_context__ else error.__context__
+        chain = self.frames(error.__cause__, depth - 1) + own + self.frames(earlier, depth - 1)
+        return list(dict.fromkeys(chain))
+
+
+FORMATTERS = {
+    "_pytest.assertion.rewrite": {"_saferepr", "_call_reprcompare", "_format_assertmsg"},
+    "unittest.case": {"safe_repr", "_common_shorten_repr"},
+    "unittest.mock": {"_format_call_signature", "safe_repr"},
+}
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "replace")

@@ -1,0 +1,147 @@
+//! Each test gets the lines that it needed, and no others.
+
+use testsift_collect::Mode::Measured;
+use testsift_collect::Request;
+use testsift_core::Outcome::Failed;
+
+use super::subject::{lines, module, options, run};
+use crate::project::{Project, collect, covered, names};
+
+const SHARING: &str = r#"
+import os, subprocess, sys, unittest
+from unittest import mock
+import app, pytest
+
+@pytest.fixture(scope="session")
+def base():
+    app.base()
+
+@pytest.fixture(scope="module", params=["one", "two"])
+def wide(request, base):
+    getattr(app, request.param)()
+    yield
+    app.after()
+
+def test_first(wide): pass
+def test_second(wide): pass
+def test_dynamic(request): request.getfixturevalue("base")
+def test_none(): pass
+
+CHILD = [sys.executable, "-c", "import app; app.one()"]
+def test_empty_environment(): subprocess.run(CHILD, env={}, check=True)
+def test_cleared_environment():
+    with mock.patch.dict(os.environ, clear=True):
+        subprocess.run(CHILD, check=True)
+
+class Old(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls): app.two()
+    def test_first(self): pass
+    def test_second(self): pass
+"#;
+
+#[test]
+#[ignore = "needs pytest"]
+fn shared_set_up_and_children_with_another_environment_count() {
+    let app = module(&["base", "one", "two", "after"].map(|name| (name, "pass")));
+    let by_module = "import app\ndef setUpModule(): app.one()\ndef test_a(): pass\ndef test_b(): 1";
+    let project = Project::new(&[
+        ("app.py", &app),
+        ("test_a.py", SHARING),
+        ("test_b.py", by_module),
+    ]);
+    for version in ["3.9", "3.10", "3.13"] {
+        let spectrum = run(&options(&project, version), &Request::all(Measured)).spectrum;
+        assert_eq!(spectrum.failing().count(), 0);
+        for (name, functions) in [
+            ("test_a.py::test_first[one]", "base one"),
+            ("test_a.py::test_second[one]", "base one"),
+            ("test_a.py::test_first[two]", "base two"),
+            ("test_a.py::test_second[two]", "base two"),
+            ("test_a.py::test_dynamic", "base"),
+            ("test_a.py::test_none", ""),
+            ("test_a.py::Old::test_second", "two"),
+            ("test_b.py::test_b", "one"),
+        ] {
+            let expected = lines(&project, functions);
+            assert_eq!(covered(&spectrum, name), expected, "{name} on {version}");
+        }
+        for kind in ["empty", "cleared"] {
+            let found = covered(&spectrum, &format!("test_a.py::test_{kind}_environment"));
+            assert!(found.contains(&lines(&project, "one")[0]), "{kind}");
+        }
+    }
+}
+
+const FORMATTING: &str = r#"
+import unittest
+from unittest import mock
+from app import Account
+
+def checked(account): assert False
+def test_assert(): assert Account().balance() == 2
+def test_compare(): assert [Account(), 1] == [Account().balance()]
+def test_argument(): checked(Account().balance() and Account())
+def test_mock(): mock.Mock().assert_called_with(Account(), Account().balance())
+class Old(unittest.TestCase):
+    def setUp(self): self.size = 1
+    def test_equal(self): self.assertEqual([Account()], [Account().balance()])
+    def test_none(self): self.assertIsNone(Account().balance() and Account())
+"#;
+
+#[test]
+#[ignore = "needs pytest"]
+fn neither_the_formatting_of_a_failure_nor_a_file_of_tests_is_ranked() {
+    let app =
+        "class Account:\n  def __repr__(self):\n    return 'A'\n  def balance(self):\n    return 1";
+    let project = Project::new(&[
+        ("app.py", app),
+        ("check_app.py", FORMATTING),
+        (
+            "pytest.ini",
+            "[pytest]\npython_files = check_*.py\naddopts = --tb=long",
+        ),
+    ]);
+    for version in ["3.9", "3.12"] {
+        let spectrum = run(&options(&project, version), &Request::all(Measured)).spectrum;
+        assert_eq!(spectrum.failing().count(), 6);
+        for name in names(&spectrum, Failed) {
+            assert_eq!(
+                covered(&spectrum, name),
+                ["app.py:5"],
+                "{name} on {version}"
+            );
+        }
+        assert!(spectrum.files().eq(["app.py"]));
+    }
+}
+
+/// Like Numba, it refuses a function with a constant that it does not know.
+const COMPILER: &str = r#"
+def compiled(function):
+    assert all(isinstance(it, (int, str, type(None))) for it in function.__code__.co_consts)
+    return function
+"#;
+
+#[test]
+#[ignore = "needs pytest"]
+fn code_whose_bytecode_is_read_is_measured_without_probes() {
+    let app = module(&[("one", "pass"), ("two", "pass")]);
+    let late = "import app, compiler\ndef test_late(): compiler.compiled(app.one)()";
+    let early =
+        "import app, compiler\ntwo = compiler.compiled(app.two)\ndef test_early(): assert two()";
+    let project = Project::new(&[
+        ("app.py", &app),
+        ("compiler.py", COMPILER),
+        ("test_late.py", late),
+        ("test_early.py", early),
+    ]);
+    let mut options = options(&project, "3.11");
+    options.exclude = vec!["compiler.py".into()];
+    let spectrum = collect(&options).spectrum;
+    assert_eq!(names(&spectrum, Failed), ["test_early.py::test_early"]);
+    for (name, function) in [("late", "one"), ("early", "two")] {
+        let name = format!("test_{name}.py::test_{name}");
+        assert_eq!(covered(&spectrum, &name), lines(&project, function));
+    }
+}

@@ -1,0 +1,8 @@
+//! The real pytest and unittest.
+
+mod installs;
+mod lines;
+mod plain;
+mod pytest;
+mod subject;
+mod unittest;
