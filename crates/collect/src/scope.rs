@@ -92,7 +92,12 @@ impl Scope {
         if (self.is_test_code)(path) || in_dependency_folder(path) {
             return self.overrides.is_match(path);
         }
-        self.include.is_empty() || self.include.is_match(path)
+        self.measures_product(path)
+    }
+
+    /// The same for a file that the build calls the product, whatever its path suggests.
+    pub(crate) fn measures_product(&self, path: &str) -> bool {
+        !self.exclude.is_match(path) && (self.include.is_empty() || self.include.is_match(path))
     }
 
     /// Whether the file is neither the project's code nor its tests.

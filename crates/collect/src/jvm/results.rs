@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
-use testsift_core::{ElementId, Outcome, Test};
+use testsift_core::{ElementId, Frame, Outcome, Test};
 use testsift_process::{Ending, interrupted};
 
 use super::journal::{Class, Entry, Verdict};
@@ -174,7 +174,11 @@ impl JvmResults {
             return session.warn(Warning::NoLineNumbers);
         }
         let source = self.locate(&class.name, &class.file, context);
-        if let Some(file) = source.and_then(|path| session.measured(path)) {
+        let measured = |path: PathBuf| match context.sources.is_product(&path) {
+            true => (session.relative(path)).filter(|file| session.scope().measures_product(file)),
+            false => session.measured(path),
+        };
+        if let Some(file) = source.and_then(measured) {
             self.lines.add_class(class, |line, function| {
                 session.line(&file, line, Some(function))
             });
@@ -244,7 +248,10 @@ impl JvmResults {
         }
         for frame in verdict.frames.iter().filter(|frame| frame.line > 0) {
             let source = self.locate(&frame.class, &frame.file, context);
-            let frame = source.and_then(|path| session.frame(path, frame.line));
+            let frame = source.and_then(|path| match context.sources.is_product(&path) {
+                true => Some(Frame::new(session.relative(path)?, frame.line)),
+                false => session.frame(path, frame.line),
+            });
             test.frames
                 .extend(frame.filter(|frame| !test.frames.contains(frame)));
         }

@@ -32,12 +32,22 @@ pub(super) fn is_test_code(path: &str) -> bool {
 #[derive(Default)]
 pub(super) struct SourceFiles {
     roots: FxHashSet<PathBuf>,
+    /// The roots of modules that tell their product from their tests.
+    product_roots: FxHashSet<PathBuf>,
+    test_roots: FxHashSet<PathBuf>,
     by_name: FxHashMap<OsString, Vec<PathBuf>>,
 }
 
 impl SourceFiles {
     /// Generated sources are left out: a fault is not fixed there.
     pub(super) fn add(&mut self, module: &JavaModule, workspace: &Workspace) {
+        if !module.test_classes.is_empty() {
+            let original = |root: &PathBuf| workspace.original(root);
+            self.product_roots
+                .extend(module.sources.iter().map(original));
+            self.test_roots
+                .extend(module.test_sources.iter().map(original));
+        }
         let known = module.sources.iter().chain(&module.test_sources);
         let beside = known.clone().filter(|root| root.ends_with("java"));
         let beside = beside.flat_map(|root| OTHER_LANGUAGES.map(|name| root.with_file_name(name)));
@@ -49,6 +59,12 @@ impl SourceFiles {
                 }
             }
         }
+    }
+
+    /// Whether the build compiles the file as the product. A package may be called `test` or `vendor`.
+    pub(super) fn is_product(&self, file: &Path) -> bool {
+        let lies_in = |roots: &FxHashSet<PathBuf>| file.ancestors().any(|it| roots.contains(it));
+        lies_in(&self.product_roots) && !lies_in(&self.test_roots)
     }
 
     /// The source of `class`, whose file is called `file`. Of namesakes, one under `near` wins.

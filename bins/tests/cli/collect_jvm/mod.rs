@@ -1,0 +1,5 @@
+//! Java projects, with the real Maven, Gradle, JUnit, TestNG and JaCoCo.
+
+mod builds;
+mod class_path;
+mod rows;
