@@ -50,6 +50,17 @@ impl Advised for testsift_collect::Warning {
     }
 }
 
+impl Advised for testsift_collect::Error {
+    fn advice(&self) -> Option<&str> {
+        match self {
+            Self::NoFramework { .. } => {
+                Some("name one with --framework, or give the test command after `--`")
+            }
+            _ => None,
+        }
+    }
+}
+
 impl Advised for testsift_coverage::Warning {
     fn advice(&self) -> Option<&str> {
         match self {

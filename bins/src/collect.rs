@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::builder::PossibleValuesParser;
 use testsift_collect::{Error, Options, Shard};
 
+use crate::advice::Advised;
 use crate::exit::{Exit, Failure};
 
 const HEADING: &str = "Running the tests";
@@ -109,7 +110,7 @@ impl From<Error> for Failure {
             Error::Interrupted => Exit::Interrupted,
             _ => Exit::ToolFailed,
         };
-        Self::new(exit, error)
+        Self::new(exit, error.with_advice())
     }
 }
 

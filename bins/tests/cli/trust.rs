@@ -127,7 +127,15 @@ def test_passes(): pass
         ("API_TOKEN", &*"LEAK-env-0123456789-".repeat(9)),
         ("USE_TOKEN", "1"),
     ]);
-    let first = first.assert().success();
+    let cache = TempDir::new().unwrap();
+    let first = first.env("TESTSIFT_CACHE", cache.path()).assert().success();
+    for file in walkdir::WalkDir::new(&cache).into_iter().flatten() {
+        let text = fs::read(file.path()).unwrap_or_default();
+        assert!(
+            !String::from_utf8_lossy(&text).contains("LEAK-env"),
+            "{file:?}"
+        );
+    }
     assert_eq!(first.json()["failing"], 5);
     let stored = fs::read(project.path().join(SAVED)).unwrap();
     let stored = String::from_utf8_lossy(&stored).into_owned();
@@ -359,4 +367,24 @@ fn a_project_that_takes_no_results_is_ranked_and_its_cache_can_be_cleaned() {
     assert_eq!(projects(), 1);
     command("cache clean .");
     assert_eq!(projects(), 0);
+}
+
+#[test]
+fn what_a_build_prints_has_no_colours_and_no_secret() {
+    let project = project(&[
+        (
+            "Cargo.toml",
+            "[package]\nname = 'a'\nedition = '2021'\n[lib]\npath = 'lib.rs'\n",
+        ),
+        ("lib.rs", "compile_error!(env!(\"API_TOKEN\"));\n"),
+    ]);
+    let mut command = localize(project.path(), ".");
+    command.envs([("API_TOKEN", "hush-4821"), ("CARGO_TERM_COLOR", "always")]);
+    let run = command.assert().failure();
+    let shown = run.out() + &run.err();
+    assert!(shown.contains("error: ***"), "{shown}");
+    assert!(
+        !shown.contains("hush") && !shown.contains("u{1b}"),
+        "{shown}"
+    );
 }

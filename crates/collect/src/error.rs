@@ -12,7 +12,7 @@ const SHOWN_LINES: usize = 40;
 pub enum Error {
     /// Nothing in the folder points to a supported framework.
     #[error(
-        "no test framework was recognised in {}: name one with --framework ({}), or give the test command after `--`",
+        "no test framework was recognised in {}; the frameworks are {}",
         root.display(),
         crate::frameworks().collect::<Vec<_>>().join(", ")
     )]

@@ -29,6 +29,7 @@ mod go;
 mod javascript;
 mod journal;
 pub mod jvm;
+mod leftovers;
 mod narrow;
 mod options;
 mod places;

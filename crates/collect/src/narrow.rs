@@ -44,7 +44,7 @@ pub fn narrow(spectrum: Spectrum, options: &Options, drop_tests: bool) -> Result
         (false, _) => Ok(spectrum.with_elements(&kept)),
         (true, false) => Ok(spectrum),
         (true, true) => Err(Error::Usage(
-            "--include and --exclude leave no file to rank".into(),
+            "the files to include and exclude leave none to rank".into(),
         )),
     }
 }

@@ -7,6 +7,7 @@ use testsift_process::{Cancel, defer_interrupts};
 use testsift_project::{Cache, ProjectCache, canonical};
 
 use crate::framework::{self, Framework, Prepared};
+use crate::leftovers::Leftovers;
 use crate::scope::Scope;
 use crate::selection::Selection;
 use crate::session::{Recording, Session};
@@ -64,6 +65,8 @@ pub(crate) struct Setting {
     pub(crate) cancel: Cancel,
     pub(crate) timing: Timing,
     pub(crate) folder: PathBuf,
+    /// It comes before `cache`, so that the lock outlives the removal.
+    pub(crate) leftovers: Leftovers,
     pub(crate) cache: ProjectCache,
 }
 
@@ -119,10 +122,12 @@ impl<'a> Runner<'a> {
             cancel: Cancel::current(),
             timing: Timing::read(&folder, options.time_limit),
             folder,
+            leftovers: Leftovers::default(),
             cache,
         };
         let session = Session::new(&setting, progress, Selection::default(), options.coverage);
         let prepared = framework.prepare(&session);
+        setting.leftovers.forget();
         if setting.cancel.is_requested() {
             return Err(Error::Interrupted);
         }

@@ -151,9 +151,11 @@ impl<'a> Session<'a> {
         self.running.watch(self.progress, run)
     }
 
-    /// An empty subfolder of [`folder`](Self::folder), for the files of this run alone.
+    /// An empty subfolder of [`folder`](Self::folder), for the files of this run alone. Unless it
+    /// is made while preparing, it is removed with the runner.
     pub(crate) fn fresh_folder(&self, name: &str) -> Result<PathBuf, Error> {
         let path = self.folder().join(name);
+        self.setting.leftovers.add(&path);
         if path.exists() {
             fs::remove_dir_all(&path).map_err(Error::io(&path))?;
         }
