@@ -20,7 +20,7 @@ use crate::collect::{CollectArgs, parse_time};
 use crate::console::Console;
 use crate::exit::{Exit, Failure};
 use crate::input::InputArgs;
-use crate::output::{emit, limit_threads, write_file};
+use crate::output::{emit, emit_data, limit_threads, write_file};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -139,7 +139,12 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<(), Failure> {
     let page =
         page.map(|file| write_file(file, |output| write_page(&findings, output)).map(|()| file));
     let file = args.output.as_deref();
-    let shown = emit(file, console, |output| {
+    let emit = if args.format == Format::Csv {
+        emit_data
+    } else {
+        emit
+    };
+    let shown = emit(file, console, |output: &mut dyn std::io::Write| {
         args.format.write(&findings, args.top, file, output)
     });
     if let Some(file) = page.transpose()? {
@@ -179,7 +184,7 @@ fn conclude(findings: &Findings, is_check: bool, console: &Console) -> Result<()
     let exit = match conclusion {
         _ if Cancel::current().is_requested() => Exit::Interrupted,
         _ if is_check && !findings.failures.is_empty() => Exit::CheckFailed,
-        Conclusion::OnlyFlaky if is_check => Exit::CheckFailed,
+        Conclusion::OnlyFlaky | Conclusion::FailuresNotCovered if is_check => Exit::CheckFailed,
         Conclusion::Ranked => return Ok(()),
         Conclusion::NothingFails | Conclusion::OnlyWhenMeasured if is_check => {
             console.note(format_args!("{conclusion} ({passing} pass)"));

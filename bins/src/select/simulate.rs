@@ -10,7 +10,7 @@ use testsift_report::select::{result_files, simulation_json, simulation_table, w
 use super::subject::{SubjectArgs, parse_chance};
 use crate::console::Console;
 use crate::exit::Failure;
-use crate::output::{Format, OutputArgs, emit, write_file, write_json};
+use crate::output::{Format, OutputArgs, emit, emit_data, write_file, write_json};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -108,9 +108,18 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<(), Failure> {
             folder.display()
         ));
     }
-    emit(output, console, |output| match args.output.format {
-        Format::Table => write_simulation(&simulation, output),
-        Format::Csv => simulation_table(&simulation).write_csv(output),
-        Format::Json => write_json(output, &simulation_json(&simulation)),
-    })
+    let emit = if args.output.format == Format::Csv {
+        emit_data
+    } else {
+        emit
+    };
+    emit(
+        output,
+        console,
+        |output: &mut dyn std::io::Write| match args.output.format {
+            Format::Table => write_simulation(&simulation, output),
+            Format::Csv => simulation_table(&simulation).write_csv(output),
+            Format::Json => write_json(output, &simulation_json(&simulation)),
+        },
+    )
 }

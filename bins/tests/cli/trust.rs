@@ -388,3 +388,25 @@ fn what_a_build_prints_has_no_colours_and_no_secret() {
         "{shown}"
     );
 }
+
+#[test]
+fn a_red_report_is_never_green_for_want_of_coverage() {
+    let project = project(&[
+        (
+            "tests.info",
+            "TN:few\nSF:a.c\nDA:1,1\nend_of_record\nTN:more\nSF:a.c\nDA:2,1\nend_of_record\n",
+        ),
+        (
+            "outcomes.csv",
+            "test,outcome\nfew,pass\nmore,pass\ncrashes,fail\n",
+        ),
+    ]);
+    let error = run(&project, "tests.info --outcomes outcomes.csv")
+        .code(11)
+        .err();
+    assert!(
+        error.contains("crashes") && !error.contains("no test fails"),
+        "{error}"
+    );
+    run(&project, "tests.info --outcomes outcomes.csv --check").code(9);
+}

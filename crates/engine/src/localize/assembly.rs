@@ -33,7 +33,7 @@ pub(super) fn assemble(
         failing: spectrum.failing().collect(),
         sources: ShownSources::new(&subject.sources),
     };
-    let conclusion = assembly.conclusion();
+    let conclusion = assembly.conclusion(&subject.warnings);
     let if_ranked = |count: usize| {
         if conclusion == Conclusion::Ranked {
             count
@@ -96,11 +96,11 @@ struct Assembly<'a> {
 }
 
 impl Assembly<'_> {
-    fn conclusion(&self) -> Conclusion {
+    fn conclusion(&self, warnings: &[Warning]) -> Conclusion {
         let (spectrum, best) = (self.spectrum, self.diagnosis.ranking.suspects().next());
         let has_lines = |id: TestId| !spectrum.row(id).is_empty();
         if self.failing.is_empty() {
-            Conclusion::without_failures(spectrum.provenance())
+            Conclusion::without_failures(spectrum.provenance(), warnings)
         } else if spectrum.failing().any(has_lines) || best.is_some_and(|it| self.has_evidence(it))
         {
             Conclusion::Ranked

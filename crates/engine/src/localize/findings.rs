@@ -79,6 +79,8 @@ pub enum Conclusion {
     OnlyFlaky,
     /// Each test that failed passes unless it is measured.
     OnlyWhenMeasured,
+    /// The test report has failures, and the coverage has none of them.
+    FailuresNotCovered,
     /// The tests were stopped before any had failed.
     StoppedEarly,
     /// Tests fail, and neither they nor the others ran a measured line.
@@ -89,10 +91,20 @@ pub enum Conclusion {
 
 impl Conclusion {
     /// That of a run in which no test counts as failed.
-    pub(super) fn without_failures(run: &Provenance) -> Self {
+    pub(super) fn without_failures(run: &Provenance, warnings: &[Warning]) -> Self {
+        use testsift_coverage::Warning::{PartsBroken, TestsWithoutCoverage};
+
+        let is_failure = |warning: &Warning| {
+            matches!(
+                warning,
+                Warning::Coverage(PartsBroken(_) | TestsWithoutCoverage { failing: 1.., .. })
+            )
+        };
         let has = |kind: &str| run.caveats.iter().any(|caveat| caveat.kind == kind);
         if run.is_partial {
             Self::StoppedEarly
+        } else if warnings.iter().any(is_failure) {
+            Self::FailuresNotCovered
         } else if has("flaky") {
             Self::OnlyFlaky
         } else if has("fails_only_measured") {
@@ -110,6 +122,7 @@ impl fmt::Display for Conclusion {
             Self::NothingFails => "no test fails",
             Self::OnlyFlaky => "there is nothing to rank: each test that failed also passes on the same code",
             Self::OnlyWhenMeasured => "there is nothing to rank: the tests that failed do so only when they are measured",
+            Self::FailuresNotCovered => "there is nothing to rank: the test report has failures, but the coverage has none of them",
             Self::StoppedEarly => "the run was stopped before any test had failed, so it is not known whether all pass",
             Self::NothingMeasured => "there is nothing to rank: no test ran a measured line, so the tests failed before they reached the project's code, or that code is not measured",
             Self::FailuresRanNoLine => "there is nothing to rank: the failing tests ran no measured line, so the fault is in the tests, in their set-up, or in code that is not measured",

@@ -76,7 +76,7 @@ impl Subject {
             (saved.collection.spectrum, saved.warnings)
         };
         warnings.extend(changed.warning);
-        require_outcomes(&spectrum)?;
+        require_outcomes(&spectrum, &warnings)?;
         let sources = SourceTree::new(&tests.root);
         warnings.extend(credit_frames(&mut spectrum));
         warnings.extend(align(&mut spectrum, &sources));
@@ -112,10 +112,10 @@ fn read(
     ))
 }
 
-fn require_outcomes(spectrum: &Spectrum) -> Result<(), Error> {
+fn require_outcomes(spectrum: &Spectrum, warnings: &[Warning]) -> Result<(), Error> {
     let any = |outcome| spectrum.tests().iter().any(|test| test.outcome == outcome);
     let is_explained =
-        Conclusion::without_failures(spectrum.provenance()) != Conclusion::NothingFails;
+        Conclusion::without_failures(spectrum.provenance(), warnings) != Conclusion::NothingFails;
     if any(Outcome::Failed) || any(Outcome::Passed) || is_explained {
         Ok(())
     } else if any(Outcome::Unknown) {
