@@ -8,7 +8,6 @@ use std::time::Duration;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use testsift_core::Test;
 use testsift_files::write_atomically;
-use testsift_project::Secrets;
 
 const SLACK: u32 = 10;
 const SHORTEST_LIMIT: Duration = Duration::from_secs(60);
@@ -67,8 +66,6 @@ impl Timing {
                 durations.insert(key(&test.name), took);
             }
         }
-        let secrets = Secrets::of_environment();
-        durations.retain(|name, _| secrets.mask_whole(name) == *name);
         // Without them, the next run only has more generous limits.
         let _ = write_atomically(&self.file, |file| {
             Ok(serde_json::to_writer(file, &durations)?)
