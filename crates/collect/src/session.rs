@@ -293,6 +293,11 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// How many tests have failed so far.
+    pub(crate) fn failure_count(&self) -> usize {
+        lock(&self.results).failed.len()
+    }
+
     /// Whether the user has stopped the run, or wants no more tests after one that has failed.
     pub(crate) fn has_seen_enough(&self) -> bool {
         self.setting.cancel.is_requested()

@@ -44,9 +44,23 @@ pub enum Warning {
     #[error("{message}")]
     Untyped { message: String },
     // cargo
+    #[error("{file} could not be read as Rust, and is not measured")]
+    UnreadableRust { file: String },
+    #[error(
+        "lines after a panic may count as run, since finding where a test stops needs Linux and a C compiler"
+    )]
+    StopsUnknown,
 
     // CTest
-
+    #[error(
+        "the project builds no tests by default, so it was configured with {}",
+        settings.join(" ")
+    )]
+    TestsSwitchedOn { settings: Vec<String> },
+    #[error("the program of {test} was not built, so the test fails, as it does under ctest")]
+    ProgramMissing { test: String },
+    #[error("the crash handler could not be compiled, so tests that crash lose their lines")]
+    NoCrashHandler,
     // Go
 
     // JavaScript

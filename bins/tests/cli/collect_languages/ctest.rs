@@ -58,7 +58,7 @@ fn ctest_troubles() {
     let alone = project.collect(|options| options.only = Some(vec!["prepared".to_owned()]));
     assert_eq!(ended(&alone.spectrum, Outcome::Passed), "prepared");
 
-    let by_gcov = lines_by_gcov(&project.root.join(".testsift/ctest/build"), &project.root);
+    let by_gcov = lines_by_gcov(&project.root);
     let expected = by_gcov
         .into_iter()
         .filter(|(file, line)| project.line(file, *line).trim() != "}");
@@ -66,16 +66,17 @@ fn ctest_troubles() {
 }
 
 /// What gcov itself makes of the test `left`.
-fn lines_by_gcov(build: &Path, root: &Path) -> Places {
-    assert_cmd::Command::new(build.join("run"))
-        .arg("left")
-        .assert()
-        .success();
-    let mut gcov = assert_cmd::Command::new("gcov");
-    let report = gcov
-        .args(["--json-format", "--stdout"])
-        .arg(build.join("CMakeFiles/trouble.dir/trouble.c.gcda"));
-    let report = report.current_dir(root).assert().success().json();
+fn lines_by_gcov(root: &Path) -> Places {
+    let run = |line: &str| {
+        let mut shell = assert_cmd::Command::new("sh");
+        shell
+            .args(["-c", line])
+            .current_dir(root)
+            .assert()
+            .success()
+    };
+    run("gcc --coverage trouble.c tests/run.c -o run && ./run left");
+    let report = run("gcov --json-format --stdout run-trouble.gcda").json();
     let lines = report["files"][0]["lines"]
         .as_array()
         .unwrap()

@@ -1,205 +1,187 @@
 //! Has cargo build the tests, and learns from it how it would start each test program.
 
-use std::env::consts::EXE_SUFFIX;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
 
-use serde::Deserialize;
-use testsift_process::Command;
+use testsift_process::{Command, Finished};
 
-use super::arguments::CargoTest;
-use crate::Error;
+use super::dependencies::Dependencies;
+use super::messages::{Artifact, Message, Target, from_first_error, package_name};
+use super::program::{Launch, Program};
+use super::workspace::{Workspace, build_failed};
 use crate::session::Session;
+use crate::{Error, Mode};
 
-const SHIM: &str = include_str!("shim/main.rs");
-/// Each test's output is kept for its failure message alone.
-const OUTPUT_LIMIT: usize = 1 << 20;
-
-/// One of cargo's `compiler-artifact` messages.
-#[derive(Debug, Deserialize)]
-pub(super) struct Artifact {
-    pub(super) target: Target,
-    pub(super) executable: Option<PathBuf>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-pub(super) struct Target {
-    name: String,
-    kind: Vec<String>,
-    pub(super) src_path: PathBuf,
-}
-
-impl Target {
-    pub(super) fn kind(&self) -> &str {
-        self.kind.first().map_or("lib", String::as_str)
-    }
-}
-
-/// A test program.
-pub(super) struct Program {
-    /// As nextest names it: `package`, `package::target` or `package::bin/target`.
-    pub(super) name: String,
-    pub(super) target: Target,
-    /// The folder of its package, in which it runs.
-    pub(super) folder: PathBuf,
-    pub(super) workspace: PathBuf,
-    /// With cargo's environment, and no arguments.
-    pub(super) command: Command,
-    /// The user's filters and options.
-    pub(super) arguments: Vec<String>,
-}
-
+#[derive(Default)]
 pub(super) struct Build {
     /// Those of the project's own packages.
     pub(super) artifacts: Vec<Artifact>,
+    pub(super) dependencies: Dependencies,
     /// In the order in which cargo runs them.
     pub(super) programs: Vec<Program>,
+    /// The errors of each target that does not compile, by the name of its test program.
+    pub(super) unbuilt: BTreeMap<String, String>,
 }
 
-/// The folder, the words and the variables, as the shim prints them.
-type Launch = (Vec<u8>, Vec<Vec<u8>>, Vec<(Vec<u8>, Vec<u8>)>);
+/// One build, in as many runs of cargo as it takes.
+pub(super) struct Builder<'a> {
+    pub(super) session: &'a Session<'a>,
+    pub(super) workspace: &'a Workspace,
+    pub(super) mode: Mode,
+}
 
-pub(super) fn build(session: &Session<'_>) -> Result<Build, Error> {
-    let typed = CargoTest::parse(&session.options().command)?;
-    let target = session.folder().join("target");
-    let shim = shim(session, &target)?;
-    let runner = serde_json::json!([shim.to_string_lossy(), "--describe"]);
-    // Build scripts and macros are instrumented too, and would leave profiles among the sources.
-    let stray_profiles = session.fresh_folder("build-profiles")?.join("%m.profraw");
-    let ours = [
-        ("RUSTC_WRAPPER", shim.as_path()),
-        ("CARGO_BUILD_BUILD_DIR", &target),
-        ("LLVM_PROFILE_FILE", &stray_profiles),
-        ("TESTSIFT_PROJECT", session.root()),
-    ];
-    let cargo = session
-        .command(&typed.command[0])
-        .args(&typed.command[1..])
-        .args(&typed.options)
-        .args(["--message-format=json-render-diagnostics", "--color=never"])
-        .arg(format!("--config=target.'cfg(all())'.runner={runner}"))
-        .arg("--target-dir")
-        .arg(&target)
-        .args(&typed.for_programs)
-        .envs(ours);
-    let mut finished = cargo.run()?;
-    let stdout = std::mem::take(&mut finished.stdout);
-    let lines = || stdout.split(|&byte| byte == b'\n');
-    let launches: Vec<Launch> = lines()
-        .filter_map(|line| serde_json::from_slice(line).ok())
-        .collect();
-    let log = finished.stderr_text();
-    if launches.is_empty() && log.contains("     Running ") {
-        return Err(Error::Usage(
-            "cargo is set to start tests through a runner, which testsift cannot measure"
-                .to_owned(),
-        ));
+impl<'a> Builder<'a> {
+    pub(super) fn new(session: &'a Session<'a>, workspace: &'a Workspace, mode: Mode) -> Self {
+        Self {
+            session,
+            workspace,
+            mode,
+        }
     }
-    if !finished.success() {
-        return Err(Error::BuildFailed {
-            tool: "cargo".to_owned(),
-            output: from_first_error(&log),
-        });
+
+    /// Builds what the user's command would.
+    pub(super) fn start(&self) -> Result<Finished, Error> {
+        let invocation = &self.workspace.invocation;
+        let mut targets = invocation.targets();
+        if invocation.is_nextest() && targets.is_empty() {
+            targets.push("--tests".to_owned());
+        }
+        self.describe(&[&invocation.packages[..], &targets].concat())
     }
-    let mut artifacts: Vec<Artifact> = lines()
-        .filter_map(|line| serde_json::from_slice(line).ok())
-        .collect();
-    artifacts.retain(|artifact| {
+
+    /// Takes the result of [`start`](Self::start). If that failed, it builds what can be built.
+    pub(super) fn finish(&self, first: &Finished) -> Result<Build, Error> {
+        let mut build = Build::default();
+        let log = self.read(first, &mut build);
+        let has_started_tests = log.contains("    Finished ") && log.contains("     Running ");
+        if has_started_tests && build.programs.iter().all(|it| it.executable.is_none()) {
+            return Err(Error::Usage(
+                "cargo is set to start tests through a runner, which testsift cannot measure"
+                    .into(),
+            ));
+        }
+        if first.success() {
+            return Ok(build);
+        }
+        if log.contains("could not compile") || log.contains("failed to run custom build command") {
+            self.build_the_rest(&mut build)?;
+        }
+        if build.programs.is_empty() {
+            return Err(build_failed(&log));
+        }
+        if build.unbuilt.is_empty() {
+            build.unbuilt.insert("cargo".into(), from_first_error(&log));
+        }
+        Ok(build)
+    }
+
+    fn cargo(&self, subcommand: &str) -> Command {
+        let cargo = self.workspace.cargo(self.session, self.mode, &[subcommand]);
+        (cargo.args(self.workspace.invocation.translated_options())).arg("--message-format=json")
+    }
+
+    /// `cargo test`, in which the shim stands for every test program and for rustdoc.
+    fn describe(&self, chosen: &[String]) -> Result<Finished, Error> {
+        let (shim, invocation) = (&self.workspace.tools.shim, &self.workspace.invocation);
+        let runner = serde_json::json!([shim.to_string_lossy(), "--describe"]);
+        let filters = match invocation.is_nextest() {
+            // Nextest's own list is applied afterwards.
+            true => ["--", "--include-ignored"].map(String::from).to_vec(),
+            false => invocation.filter_words(),
+        };
+        let cargo = self.cargo("test").env("RUSTDOC", shim);
+        let cargo = cargo.arg(format!("--config=target.'cfg(all())'.runner={runner}"));
+        Ok(cargo.args(chosen).args(filters).run()?)
+    }
+
+    /// `cargo test` gives up at the first error, so `cargo build` finds out what does compile.
+    fn build_the_rest(&self, build: &mut Build) -> Result<(), Error> {
+        let invocation = &self.workspace.invocation;
+        let options = [&invocation.options[..], &invocation.translated_options()].concat();
+        let has_profile =
+            |word: &String| word == "-r" || word == "--release" || word.starts_with("--profile");
+        let mut targets = invocation.targets();
+        targets.retain(|word| word != "--doc" && word != "--tests");
+        let cargo = (self.cargo("build").args(["--keep-going", "--tests"]))
+            .args((!options.iter().any(has_profile)).then_some("--profile=test"))
+            .args(invocation.has_default_targets().then_some("--examples"));
+        self.read(
+            &cargo.args(&invocation.packages).args(targets).run()?,
+            build,
+        );
+
+        let mut survivors = BTreeMap::<_, Vec<Target>>::new();
+        for artifact in std::mem::take(&mut build.artifacts) {
+            let target = artifact.target;
+            if artifact.profile.test && invocation.selects(target.kind(), &target.name) {
+                survivors
+                    .entry(artifact.package_id)
+                    .or_default()
+                    .push(target);
+            }
+        }
+        for (package, targets) in survivors {
+            let mut options: Vec<_> = targets.iter().map(Target::option).collect();
+            options.sort();
+            options.dedup();
+            let has_doctests =
+                invocation.has_default_targets() && targets.iter().any(|target| target.doctest);
+            let doctests = has_doctests.then(|| vec!["--doc".to_owned()]);
+            for mut chosen in [options].into_iter().chain(doctests) {
+                chosen.push(format!("--package={package}"));
+                let finished = self.describe(&chosen)?;
+                let log = self.read(&finished, build);
+                if !finished.success() {
+                    let name = package_name(&package).to_owned();
+                    build.unbuilt.entry(name).or_insert(from_first_error(&log));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds what a run of cargo has built or failed to, and returns its errors and its log.
+    fn read(&self, finished: &Finished, build: &mut Build) -> String {
+        let lines = || finished.stdout.split(|&byte| byte == b'\n');
+        let mut errors = BTreeMap::<String, String>::new();
+        for message in lines().filter_map(|line| serde_json::from_slice(line).ok()) {
+            build.dependencies.add(&message);
+            match message {
+                Message::CompilerArtifact(artifact) if self.is_own(&artifact) => {
+                    build.artifacts.push(artifact);
+                }
+                Message::CompilerMessage {
+                    package_id,
+                    target,
+                    message,
+                } if message.level.starts_with("error") && self.is_needed(&target) => {
+                    let name = target.program_name(package_name(&package_id));
+                    let (all, text) = (errors.entry(name).or_default(), message.rendered);
+                    // A library is compiled twice, once with its tests.
+                    all.extend(text.filter(|text| !all.contains(text)));
+                }
+                _ => {}
+            }
+        }
+        let launches = lines().filter_map(|line| serde_json::from_slice::<Launch>(line).ok());
+        for launch in launches {
+            let (session, workspace) = (self.session, self.workspace);
+            let program = Program::of(session, workspace, self.mode, launch, &build.artifacts);
+            build.programs.extend(program);
+        }
+        let log = String::from_iter(errors.values().cloned()) + &finished.stderr_text();
+        let errors = errors.into_iter();
+        (build.unbuilt).extend(errors.map(|(name, text)| (name, from_first_error(&text))));
+        log
+    }
+
+    fn is_own(&self, artifact: &Artifact) -> bool {
         artifact.target.kind() != "custom-build"
             && (artifact.executable.is_some()
-                || session.frame(&artifact.target.src_path, 1).is_some())
-    });
-    let own_variables = ours.map(|(name, _)| name);
-    let programs = launches
-        .into_iter()
-        .filter_map(|launch| program(session, launch, &artifacts, &own_variables))
-        .collect();
-    Ok(Build {
-        artifacts,
-        programs,
-    })
-}
-
-/// Cargo cannot tell that a wrapper has changed, so a new one starts from an empty `target`.
-fn shim(session: &Session<'_>, target: &Path) -> Result<PathBuf, Error> {
-    let version = crc32fast::hash(SHIM.as_bytes());
-    let path = target.join(format!("shim-{version:08x}{EXE_SUFFIX}"));
-    if !path.exists() {
-        let unfinished = session
-            .fresh_folder("target")?
-            .join(format!("shim{EXE_SUFFIX}"));
-        let compiler = session
-            .variable("RUSTC")
-            .unwrap_or_else(|| "rustc".to_owned());
-        let finished = session
-            .command(compiler)
-            .args(["--edition=2021", "-Cstrip=debuginfo", "-o"])
-            .args([&unfinished, &session.write("shim.rs", SHIM)?])
-            .run()?;
-        if !finished.success() {
-            return Err(Error::build_failed("rustc", &finished));
-        }
-        fs::rename(&unfinished, &path).map_err(Error::io(&path))?;
+                || self.session.frame(&artifact.target.src_path, 1).is_some())
     }
-    Ok(path)
-}
 
-/// The first errors explain the later ones, and progress and warnings explain nothing.
-fn from_first_error(log: &str) -> String {
-    let start = log.lines().position(|line| line.starts_with("error"));
-    let lines: Vec<&str> = log.lines().skip(start.unwrap_or(0)).take(60).collect();
-    lines.join("\n")
-}
-
-fn program(
-    session: &Session<'_>,
-    (folder, words, variables): Launch,
-    artifacts: &[Artifact],
-    own_variables: &[&str],
-) -> Option<Program> {
-    let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
-    let mut words = words.into_iter().map(text);
-    let executable = PathBuf::from(words.next()?);
-    let artifact = artifacts
-        .iter()
-        .find(|artifact| artifact.executable.as_ref() == Some(&executable))?;
-    let folder = PathBuf::from(text(folder));
-    let mut command = session
-        .command(&executable)
-        .current_dir(&folder)
-        .output_limit(OUTPUT_LIMIT);
-    let mut package = String::new();
-    for (name, value) in variables {
-        let (name, value) = (text(name), text(value));
-        if name == "CARGO_PKG_NAME" {
-            package.clone_from(&value);
-        }
-        if !own_variables.contains(&name.as_str())
-            && session.variable(&name).as_ref() != Some(&value)
-        {
-            command = command.env(name, value);
-        }
+    fn is_needed(&self, target: &Target) -> bool {
+        matches!(target.kind(), "lib" | "bin" | "custom-build")
+            || (self.workspace.invocation).selects(target.kind(), &target.name)
     }
-    let target = artifact.target.clone();
-    let name = match target.kind() {
-        "test" => format!("{package}::{}", target.name),
-        kind @ ("bin" | "bench" | "example") => format!("{package}::{kind}/{}", target.name),
-        _ => package,
-    };
-    Some(Program {
-        name,
-        target,
-        workspace: workspace_of(&folder).to_owned(),
-        folder,
-        command,
-        arguments: words.collect(),
-    })
-}
-
-/// Cargo has just left the workspace's lock file at its root.
-fn workspace_of(package: &Path) -> &Path {
-    let mut folders = package.ancestors();
-    folders
-        .find(|folder| folder.join("Cargo.lock").is_file())
-        .unwrap_or(package)
 }

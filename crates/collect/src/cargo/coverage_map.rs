@@ -1,128 +1,189 @@
 //! From a function's counters to its lines, read once from the instrumented programs.
 
-use llvm_profparser::coverage::coverage_mapping::read_object_file;
-use llvm_profparser::{Counter, CounterType, ExprKind, Expression, FunctionRecordV3, RegionKind};
-use rustc_hash::FxHashMap;
-use testsift_core::{ElementId, Frame};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-use super::compile::Artifact;
+use llvm_profparser::coverage::coverage_mapping::read_object_file;
+use llvm_profparser::{Counter, Expression, FunctionRecordV3, RegionKind};
+use rustc_hash::FxHashMap;
+use testsift_core::ElementId;
+
+use super::counts::{Counts, Region};
+use super::flow::Way;
 use super::sources::Sources;
+use super::stop::Stopped;
+use super::unfinished;
+use crate::session::{Session, lock};
 
 /// Tells the reader that file names are as LLVM has written them since version 13.
 const FORMAT_VERSION: u64 = 8;
 
 /// The hashes of a function's name and of its structure.
 pub(super) type FunctionKey = (u64, u64);
+/// An index into the map's lines.
+pub(super) type Line = u32;
 
 pub(super) struct Function {
+    pub(super) name_hash: u64,
+    path: PathBuf,
     expressions: Vec<Expression>,
+    /// In the order of the source.
+    regions: Vec<Region>,
+    /// Each measured line, after its number.
+    lines: FxHashMap<u32, Line>,
     /// The lines that have run if a count is above zero.
-    counted: Vec<(Counter, Vec<ElementId>)>,
+    counted: Vec<(Counter, Vec<Line>)>,
+    /// What a call that stops at a place does not run.
+    rests: Mutex<FxHashMap<Stopped, Way>>,
 }
 
 /// The measured functions of all programs, since a test may start any of them.
 #[derive(Default)]
 pub(super) struct CoverageMap {
     functions: FxHashMap<FunctionKey, Function>,
-    lines: FxHashMap<String, FxHashMap<usize, Option<ElementId>>>,
+    /// The file, the number and the function of each measured line.
+    lines: Vec<(String, u32, Option<String>)>,
+    indices: FxHashMap<String, FxHashMap<u32, Option<Line>>>,
+}
+
+/// As LLVM hashes a function's symbol.
+pub(super) fn name_hash(symbol: &str) -> u64 {
+    u128::from_le_bytes(md5::compute(symbol).0) as u64
 }
 
 impl CoverageMap {
-    /// Adds every measured line to the spectrum.
-    pub(super) fn read(artifacts: &[Artifact], sources: &mut Sources<'_>) -> Self {
+    pub(super) fn read<'a>(
+        session: &Session<'_>,
+        programs: impl IntoIterator<Item = &'a Path>,
+        sources: &mut Sources,
+    ) -> Self {
         let mut map = Self::default();
-        for path in artifacts
-            .iter()
-            .filter_map(|artifact| artifact.executable.as_ref())
-        {
+        for path in programs {
             // A program without any function of the project has no map.
             let Ok(mut object) = read_object_file(path, FORMAT_VERSION) else {
                 continue;
+            };
+            // A doctest's own lines are given as those around its comment.
+            let is_doctest = path.file_stem().is_some_and(|name| name == "rust_out");
+            let is_doctests_own = |symbol: &String| {
+                let name = format!("{:#}", rustc_demangle::demangle(symbol));
+                name.trim_start_matches('<').starts_with("rust_out::")
             };
             let mut tables: FxHashMap<u64, Vec<Option<String>>> = FxHashMap::default();
             for record in std::mem::take(&mut object.cov_fun) {
                 let table = record.header.filenames_ref;
                 let files = tables.entry(table).or_insert_with(|| {
                     let paths = object.get_files_from_id(table);
-                    paths.iter().map(|path| sources.measured(path)).collect()
+                    Vec::from_iter(paths.iter().map(|path| sources.measured(session, path)))
                 });
-                map.add(record, files, sources);
+                let symbol = object.prof_names.get(&record.header.name_hash);
+                if !(is_doctest && symbol.is_some_and(is_doctests_own)) {
+                    map.add(session, record, files, sources);
+                }
             }
         }
         map
     }
 
-    fn add(&mut self, record: FunctionRecordV3, files: &[Option<String>], sources: &Sources<'_>) {
+    fn add(
+        &mut self,
+        session: &Session<'_>,
+        mut record: FunctionRecordV3,
+        files: &[Option<String>],
+        sources: &Sources,
+    ) {
         let key = (record.header.name_hash, record.header.fn_hash);
-        if self.functions.contains_key(&key) {
+        let Some(file_id) = record.regions.first().map(|region| region.file_id) else {
             return;
-        }
-        let mut counted: FxHashMap<Counter, Vec<ElementId>> = FxHashMap::default();
-        for region in record
-            .regions
-            .iter()
-            .filter(|region| region.kind == RegionKind::Code)
-        {
-            let Some(Some(file)) = files.get(region.file_id) else {
-                continue;
+        };
+        let (Some(Some(file)), false) = (files.get(file_id), self.functions.contains_key(&key))
+        else {
+            return;
+        };
+        (record.regions).retain(|it| it.kind == RegionKind::Code && it.file_id == file_id);
+        let mut regions = Vec::from_iter(record.regions.iter().flat_map(Region::of_each_line));
+        regions.sort_by_key(|region| region.start);
+
+        let known = self.indices.entry(file.clone()).or_default();
+        let mut lines = FxHashMap::default();
+        let mut counted: FxHashMap<Counter, Vec<Line>> = FxHashMap::default();
+        for region in &regions {
+            let number = region.start.0;
+            let add = || {
+                let function = sources.function_of_measured(session, file, number)?;
+                self.lines.push((file.clone(), number, function));
+                Some(self.lines.len() as Line - 1)
             };
-            let known = self.lines.entry(file.clone()).or_default();
-            for line in region.loc.line_start..=region.loc.line_end {
-                if let Some(id) = *known
-                    .entry(line)
-                    .or_insert_with(|| sources.line(file, line))
-                {
-                    let lines = counted.entry(region.count).or_default();
-                    if lines.last() != Some(&id) {
-                        lines.push(id);
-                    }
-                }
+            if let Some(line) = *known.entry(number).or_insert_with(add) {
+                lines.insert(number, line);
+                let of_counter = counted.entry(region.counter).or_default();
+                of_counter.extend((of_counter.last() != Some(&line)).then_some(line));
             }
         }
         // A crate that does not use a function has a stand-in for it, with no counters.
         counted.retain(|counter, _| !counter.is_zero());
         if !counted.is_empty() {
             let function = Function {
+                name_hash: key.0,
+                path: session.root().join(file),
                 expressions: record.expressions,
+                regions,
+                lines,
                 counted: counted.into_iter().collect(),
+                rests: Mutex::default(),
             };
             self.functions.insert(key, function);
         }
+    }
+
+    /// Adds every measured line to the session's spectrum. A [`Line`] indexes the result.
+    pub(super) fn elements(&self, session: &Session<'_>) -> Vec<ElementId> {
+        let lines = self.lines.iter();
+        Vec::from_iter(lines.map(|(file, line, name)| session.line(file, *line, name.as_deref())))
     }
 
     pub(super) fn function(&self, key: FunctionKey) -> Option<&Function> {
         self.functions.get(&key)
     }
 
-    pub(super) fn line_of(&self, frame: &Frame) -> Option<ElementId> {
-        *self.lines.get(&frame.file)?.get(&(frame.line as usize))?
+    pub(super) fn line(&self, file: &str, number: u32) -> Option<Line> {
+        *self.indices.get(file)?.get(&number)?
     }
 }
 
 impl Function {
-    /// Counts assume that a function runs to its end, so a panic can make one negative: not run.
-    pub(super) fn add_lines_run(&self, counters: &[i64], lines: &mut Vec<ElementId>) {
-        let mut known = vec![None; self.expressions.len()];
-        for (counter, counted) in &self.counted {
-            if self.count(*counter, counters, &mut known) > 0 {
-                lines.extend(counted);
-            }
+    pub(super) fn add_lines_run(
+        &self,
+        counters: &[i64],
+        stops: &[(Stopped, i64)],
+        run: &mut Vec<Line>,
+    ) {
+        if stops.is_empty() {
+            let mut counts = Counts::new(&self.expressions, counters);
+            let counted = self.counted.iter().filter(|it| counts.of(it.0) > 0);
+            return run.extend(counted.flat_map(|(_, lines)| lines));
         }
-    }
-
-    fn count(&self, counter: Counter, counters: &[i64], known: &mut [Option<i64>]) -> i64 {
-        let id = counter.id as usize;
-        match (counter.kind, self.expressions.get(id)) {
-            (CounterType::ProfileInstrumentation, _) => counters.get(id).copied().unwrap_or(0),
-            (CounterType::Expression(kind), Some(expression)) => known[id].unwrap_or_else(|| {
-                let left = self.count(expression.lhs, counters, known);
-                let right = self.count(expression.rhs, counters, known);
-                *known[id].insert(match kind {
-                    ExprKind::Add => left.wrapping_add(right),
-                    ExprKind::Subtract => left.wrapping_sub(right),
-                })
-            }),
-            _ => 0,
+        let mut known = lock(&self.rests);
+        for &(stopped, _) in stops {
+            known.entry(stopped).or_insert_with(|| {
+                let bytes = fs::read(&self.path).unwrap_or_default();
+                let text = String::from_utf8_lossy(&bytes);
+                let text = Vec::from_iter(text.lines());
+                unfinished::rest_of_call(
+                    &self.expressions,
+                    &self.regions,
+                    counters.len(),
+                    stopped,
+                    &text,
+                )
+            });
         }
+        let rests = Vec::from_iter(stops.iter().map(|&(at, calls)| (at, &known[&at], calls)));
+        let counts = unfinished::counts(&self.expressions, &self.regions, counters, &rests);
+        let regions = self.regions.iter().zip(counts).filter(|it| it.1 > 0);
+        let numbers = regions.map(|(region, _)| region.start.0);
+        let numbers = numbers.chain(stops.iter().map(|(stop, _)| stop.position.0));
+        run.extend(numbers.filter_map(|number| self.lines.get(&number)));
     }
 }

@@ -21,7 +21,25 @@ pub(super) fn has_totals(list: &str) -> bool {
 /// The test that a write announces.
 pub(super) fn announced(write: &str) -> Option<&str> {
     let name = write.strip_prefix("test ")?.strip_suffix(" ... ")?;
-    Some(name.strip_suffix(" - should panic").unwrap_or(name))
+    Some(without_mode(name))
+}
+
+fn without_mode(name: &str) -> &str {
+    let mut modes = [" - should panic", " - compile fail", " - compile"].into_iter();
+    (modes.find_map(|mode| name.strip_suffix(mode))).unwrap_or(name)
+}
+
+/// A whole line of a test's name and its verdict. Other harnesses pad the name.
+pub(super) fn reported(line: &str) -> Option<(&str, Outcome)> {
+    let (name, said) = line.strip_prefix("test ")?.split_once(" ... ")?;
+    Some((without_mode(name.trim_end()), verdict(said)?))
+}
+
+/// The tests in the lists of failures that come before the totals.
+pub(super) fn failed(output: &str) -> impl Iterator<Item = &str> {
+    let ends = output.match_indices("\n\ntest result: FAILED");
+    let lists = ends.filter_map(|(end, _)| output[..end].rsplit_once("\nfailures:\n"));
+    lists.flat_map(|(_, list)| list.lines().filter_map(|line| line.strip_prefix("    ")))
 }
 
 pub(super) fn verdict(write: &str) -> Option<Outcome> {
@@ -56,9 +74,14 @@ pub(super) fn captured<'a>(output: &'a str, test: &str) -> Option<&'a str> {
             .next()
             .is_some_and(|line| line.ends_with(" stdout ----"))
     });
+    // rustdoc prints two reports, one for the doctests that it has merged.
+    let report = rest.find("\n\ntest result: FAILED").unwrap_or(rest.len());
+    let list_of_failures = rest[..report].rfind("\nfailures:\n");
     let end = next_test
         .map(|(at, _)| at)
-        .or_else(|| rest.rfind("\nfailures:\n"));
+        .into_iter()
+        .chain(list_of_failures)
+        .min();
     Some(&rest[..end.unwrap_or(rest.len())])
 }
 

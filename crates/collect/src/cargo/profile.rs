@@ -12,24 +12,45 @@ use std::path::{Path, PathBuf};
 use llvm_profparser::instrumentation_profile::InstrProfReader;
 use llvm_profparser::instrumentation_profile::raw_profile::RawInstrProf64;
 use rustc_hash::FxHashMap;
-use testsift_core::ElementId;
 use testsift_process::Command;
 
-use super::coverage_map::{CoverageMap, Function};
+use super::coverage_map::{CoverageMap, Function, Line, name_hash};
+use super::stop::Stopped;
 use crate::Error;
+use crate::stops::{Cause, RECORDS_VARIABLE, Stack, Symbolizer};
 
 const WORD: usize = 8;
 /// `%m`: one file for each program, in which its runs add up. `%c`: the counters live in the file.
-const FILE_PATTERN: &str = if cfg!(target_os = "linux") {
+pub(super) const FILE_PATTERN: &str = if cfg!(target_os = "linux") {
     "%m%c.profraw"
 } else {
     "%m.profraw"
 };
 
+/// By the hash of a function's name: where calls of it stopped, and how many at each place.
+type Stops = FxHashMap<u64, Vec<(Stopped, i64)>>;
+
+/// What a test's programs have left.
+#[derive(Default)]
+pub(super) struct Trace {
+    pub(super) lines: Vec<Line>,
+    /// Each has only the calls that never returned.
+    pub(super) stacks: Vec<Stack>,
+}
+
+/// What it takes to read the records of instrumented programs.
+#[derive(Clone, Copy)]
+pub(super) struct Reader<'a> {
+    pub(super) map: &'a CoverageMap,
+    pub(super) symbolizer: &'a Symbolizer,
+    /// The programs are below it.
+    pub(super) target: &'a Path,
+}
+
 /// A folder of profiles, for one test at a time and the programs that it starts.
 pub(super) struct Profiles<'a> {
     folder: PathBuf,
-    map: &'a CoverageMap,
+    reader: Reader<'a>,
     files: FxHashMap<OsString, Profile<'a>>,
 }
 
@@ -44,32 +65,36 @@ struct Profile<'a> {
 }
 
 impl<'a> Profiles<'a> {
-    pub(super) fn new(folder: PathBuf, map: &'a CoverageMap) -> Self {
+    pub(super) fn new(folder: PathBuf, reader: Reader<'a>) -> Self {
         Self {
             folder,
-            map,
+            reader,
             files: FxHashMap::default(),
         }
     }
 
-    /// The lines that have run since the last call.
-    pub(super) fn take(&mut self) -> Result<Vec<ElementId>, Error> {
+    /// What has run since the last call.
+    pub(super) fn take(&mut self) -> Result<Trace, Error> {
         for entry in fs::read_dir(&self.folder)
             .map_err(Error::io(&self.folder))?
             .flatten()
         {
             // A program that is just starting has not written all of its file yet.
             if !self.files.contains_key(&entry.file_name())
-                && let Some(profile) = Profile::open(&entry.path(), self.map)
+                && let Some(profile) = Profile::open(&entry.path(), self.reader.map)
             {
                 self.files.insert(entry.file_name(), profile);
             }
         }
-        let mut lines = Vec::new();
+        let mut stacks = (self.reader.symbolizer).take(&self.folder, self.reader.target);
+        stacks.iter_mut().for_each(cut_where_caught);
+        let (stops, mut lines) = (stops(&stacks), Vec::new());
         for profile in self.files.values_mut() {
-            profile.take(&mut lines).map_err(Error::io(&self.folder))?;
+            profile
+                .take(&stops, &mut lines)
+                .map_err(Error::io(&self.folder))?;
         }
-        Ok(lines)
+        Ok(Trace { lines, stacks })
     }
 
     pub(super) fn folder(&self) -> &Path {
@@ -77,11 +102,48 @@ impl<'a> Profiles<'a> {
     }
 }
 
+/// The callers of `catch_unwind` go on.
+fn cut_where_caught(stack: &mut Stack) {
+    let catches = |symbol: &str| symbol.contains("9panicking") && symbol.contains("7do_call");
+    let caught = stack.places.iter().position(|place| catches(&place.symbol));
+    if let (Cause::Panic, Some(caught)) = (stack.cause, caught) {
+        stack.places.truncate(caught);
+    }
+}
+
+fn stops(stacks: &[Stack]) -> Stops {
+    let mut calls = FxHashMap::<_, i64>::default();
+    for stack in stacks {
+        let mut is_in_next = false;
+        for place in &stack.places {
+            let position = (place.line, place.column);
+            let key = (
+                &place.symbol,
+                Stopped {
+                    position,
+                    is_in_next,
+                },
+            );
+            *calls.entry(key).or_default() += 1;
+            is_in_next = place.symbol.contains("4next");
+        }
+    }
+    let mut stops = Stops::default();
+    for ((symbol, stopped), calls) in calls {
+        stops
+            .entry(name_hash(symbol))
+            .or_default()
+            .push((stopped, calls));
+    }
+    stops
+}
+
 /// Has the command, and the programs that it starts, leave their profiles in `folder`.
 pub(super) fn writing_to(folder: &Path, command: &Command) -> Command {
     command
         .clone()
         .env("LLVM_PROFILE_FILE", folder.join(FILE_PATTERN))
+        .env(RECORDS_VARIABLE, folder)
 }
 
 impl<'a> Profile<'a> {
@@ -131,7 +193,7 @@ impl<'a> Profile<'a> {
         })
     }
 
-    fn take(&mut self, lines: &mut Vec<ElementId>) -> std::io::Result<()> {
+    fn take(&mut self, stops: &Stops, lines: &mut Vec<Line>) -> std::io::Result<()> {
         self.file.seek(SeekFrom::Start(self.counters_start))?;
         self.file.read_exact(&mut self.now)?;
         let mut counters = Vec::new();
@@ -143,7 +205,10 @@ impl<'a> Profile<'a> {
                 counters.extend(now.iter().zip(before).map(|(now, before)| {
                     i64::from_ne_bytes(*now).wrapping_sub(i64::from_ne_bytes(*before))
                 }));
-                function.add_lines_run(&counters, lines);
+                let stops = stops
+                    .get(&function.name_hash)
+                    .map_or(&[][..], Vec::as_slice);
+                function.add_lines_run(&counters, stops, lines);
             }
         }
         std::mem::swap(&mut self.now, &mut self.before);

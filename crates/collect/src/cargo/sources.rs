@@ -4,14 +4,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use testsift_core::{ElementId, Frame};
+use testsift_core::Frame;
 
-use super::compile::{Artifact, Target};
+use super::messages::{Artifact, Target};
 use super::outline::Outline;
+use crate::Warning;
 use crate::session::Session;
 
-pub(super) struct Sources<'a> {
-    session: &'a Session<'a>,
+#[derive(Default)]
+pub(super) struct Sources {
     /// By path from the project's root. `None` for a file that cannot be read.
     outlines: FxHashMap<String, Option<Outline>>,
     /// For each file that a target has as a module, whether tests alone have it.
@@ -30,17 +31,12 @@ struct Visit {
     is_test: bool,
 }
 
-impl<'a> Sources<'a> {
-    pub(super) fn of(session: &'a Session<'a>, artifacts: &[Artifact]) -> Self {
-        let mut sources = Self {
-            session,
-            outlines: FxHashMap::default(),
-            only_in_tests: FxHashMap::default(),
-            tests: FxHashMap::default(),
-        };
+impl Sources {
+    pub(super) fn of(session: &Session<'_>, artifacts: &[Artifact]) -> Self {
+        let mut sources = Self::default();
         for Artifact { target, .. } in artifacts {
             if !sources.tests.contains_key(&target.src_path) {
-                sources.follow_modules(target);
+                sources.follow_modules(session, target);
             }
         }
         sources
@@ -65,36 +61,39 @@ impl<'a> Sources<'a> {
     }
 
     /// The path from the root of a file whose lines belong in the spectrum.
-    pub(super) fn measured(&mut self, path: &Path) -> Option<String> {
-        let file = self.session.measured(path)?;
+    pub(super) fn measured(&mut self, session: &Session<'_>, path: &Path) -> Option<String> {
+        let file = session.measured(path)?;
         let is_test = self.only_in_tests.get(&file) == Some(&true);
-        if is_test && !self.session.scope().is_requested(&file) {
+        if is_test && !session.scope().is_requested(&file) {
             return None;
         }
         // No module leads to a file that a macro includes.
-        self.outline(&file)?;
+        self.outline(session, &file)?;
         Some(file)
     }
 
-    /// Adds a line of a [`measured`](Self::measured) file, unless it is a test's or has no code.
-    pub(super) fn line(&self, file: &str, line: usize) -> Option<ElementId> {
-        let outline = self.outlines.get(file)?.as_ref()?;
+    /// The function of a line in a [`measured`](Self::measured) file; `None` for a line that is a
+    /// test's or has no code.
+    pub(super) fn function_of_measured(
+        &self,
+        session: &Session<'_>,
+        file: &str,
+        line: u32,
+    ) -> Option<Option<String>> {
+        let (outline, line) = (self.outlines.get(file)?.as_ref()?, line as usize);
         let is_wanted = outline.has_code(line)
-            && (!outline.is_test(line) || self.session.scope().is_requested(file));
-        is_wanted.then(|| {
-            self.session
-                .line(file, line as u32, outline.function_at(line).as_deref())
-        })
+            && (!outline.is_test(line) || session.scope().is_requested(file));
+        is_wanted.then(|| outline.function_at(line))
     }
 
-    fn outline(&mut self, file: &str) -> Option<&Outline> {
+    fn outline(&mut self, session: &Session<'_>, file: &str) -> Option<&Outline> {
         let read = || {
-            let bytes = fs::read(self.session.root().join(file)).ok()?;
+            let bytes = fs::read(session.root().join(file)).ok()?;
             let outline = Outline::of(&String::from_utf8_lossy(&bytes));
             if outline.is_none() {
-                self.session.warn(format!(
-                    "{file} could not be read as Rust, and is not measured"
-                ));
+                session.warn(Warning::UnreadableRust {
+                    file: file.to_owned(),
+                });
             }
             outline
         };
@@ -104,7 +103,7 @@ impl<'a> Sources<'a> {
             .as_ref()
     }
 
-    fn follow_modules(&mut self, target: &Target) {
+    fn follow_modules(&mut self, session: &Session<'_>, target: &Target) {
         let folder_of = |path: &Path| path.parent().unwrap_or(path).to_owned();
         let mut tests = FxHashMap::default();
         let mut seen = FxHashSet::default();
@@ -115,15 +114,14 @@ impl<'a> Sources<'a> {
             is_test: matches!(target.kind(), "test" | "bench" | "example"),
         }];
         while let Some(visit) = waiting.pop() {
-            let Some(file) = self
-                .session
+            let Some(file) = session
                 .relative(&visit.path)
                 .filter(|file| seen.insert(file.clone()))
             else {
                 continue;
             };
             *self.only_in_tests.entry(file.clone()).or_insert(true) &= visit.is_test;
-            let Some(outline) = self.outline(&file) else {
+            let Some(outline) = self.outline(session, &file) else {
                 continue;
             };
             for (name, line) in &outline.tests {

@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 
 use testsift_core::Outcome;
 
+use super::attempt::Attempt;
 use super::libtest;
-use super::profile::Profiles;
-use super::suite::{Attempt, Suite};
+use super::profile::{Profiles, writing_to};
+use super::suite::Suite;
 use crate::Error;
 use crate::session::Session;
 
@@ -29,21 +30,23 @@ struct Turn {
 /// An attempt for each test, in the order given; `None` for one that must run alone.
 pub(super) fn run(
     session: &Session<'_>,
-    suite: &Suite<'_>,
+    suite: &Suite,
     tests: &[&str],
     profiles: &mut Profiles<'_>,
 ) -> Result<Vec<Option<Attempt>>, Error> {
     let mut attempts: Vec<Option<Attempt>> = tests.iter().map(|_| None).collect();
-    let command = suite
-        .command(&["--test-threads=1"], tests, profiles.folder())
-        .env_remove("RUST_TEST_NOCAPTURE");
+    let command = writing_to(
+        profiles.folder(),
+        &suite.command(&["--test-threads=1"], tests),
+    );
     let Some((mut child, mut writes)) = command.spawn_in_lockstep()? else {
         return Ok(attempts);
     };
     let mut turns: Vec<Turn> = Vec::new();
     let mut output = String::new();
     let mut latest = Instant::now();
-    while latest.elapsed() < session.longest_limit() {
+    let mut limit = session.setup_limit();
+    while latest.elapsed() < limit {
         let Some(write) = writes.next_within(PATIENCE) else {
             if child.has_ended() {
                 break;
@@ -58,7 +61,9 @@ pub(super) fn run(
         let announced =
             libtest::announced(&write).and_then(|name| tests.iter().position(|test| *test == name));
         if let Some(index) = announced {
-            latest = Instant::now();
+            let name = suite.program.full_name(tests[index]);
+            session.begin(&name);
+            (latest, limit) = (Instant::now(), session.time_limit(&name));
             turns.push(Turn {
                 index,
                 began: latest,
@@ -68,17 +73,16 @@ pub(super) fn run(
             && let Some(outcome) = libtest::verdict(&write)
         {
             let attempt = Attempt {
-                outcome,
-                duration: turn.began.elapsed(),
-                covered: profiles.take()?,
-                printed: String::new(),
-                crash: None,
+                duration: Some(turn.began.elapsed()),
+                trace: profiles.take()?,
+                ..Attempt::new(outcome)
             };
             turn.ended = Some((attempt, output.len()));
+            session.end(&suite.program.full_name(tests[turn.index]));
             session.progress().advance(1);
             latest = Instant::now();
-        } else if testsift_process::interrupted() {
-            return Err(Error::Interrupted);
+        } else if session.has_seen_enough() {
+            break;
         }
     }
     let finished = child.stop()?;
@@ -98,17 +102,24 @@ pub(super) fn run(
         attempts[index] = match ended {
             _ if !is_sound => None,
             Some((attempt, _)) if attempt.outcome != Outcome::Failed => Some(attempt),
-            Some((attempt, _)) => libtest::captured(&output, tests[index]).map(|printed| Attempt {
-                printed: printed.to_owned(),
-                ..attempt
-            }),
+            Some((attempt, _)) => {
+                // After the user's stop, there is no second chance for the message.
+                let printed = libtest::captured(&output, tests[index]);
+                let printed = printed.or(session.has_seen_enough().then_some(""));
+                printed.map(|printed| Attempt {
+                    printed: printed.to_owned(),
+                    ..attempt
+                })
+            }
             // A crash is cheap to repeat alone, where its message is not lost. A hang is not.
             None if finished.timed_out() && Some(index) == last => Some(Attempt {
-                outcome: Outcome::Failed,
-                duration: began.elapsed(),
-                covered: rest.take().unwrap_or_default(),
-                printed: String::new(),
-                crash: Some(session.explain_crash(&suite.full_name(tests[index]), finished.ending)),
+                duration: Some(began.elapsed()),
+                trace: rest.take().unwrap_or_default(),
+                ..Attempt::crashed(
+                    session,
+                    &suite.program.full_name(tests[index]),
+                    finished.ending,
+                )
             }),
             None => None,
         };

@@ -1,6 +1,7 @@
 //! The user's arguments, sorted into those for CMake and those for CTest.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use crate::Error;
 
@@ -18,8 +19,16 @@ const REFUSED: [&str; 8] = [
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Arguments {
-    /// For CMake: `-DNAME=VALUE`, `-G` and `--preset`.
+    /// For CMake: `-DNAME=VALUE` and `-G`.
     pub(super) configure: Vec<String>,
+    /// A preset for configuring. As typed, it may be one for testing.
+    pub(super) preset: Option<String>,
+    /// What a preset sets for the tests.
+    pub(super) variables: Vec<(String, String)>,
+    /// For CTest, when it runs the tests plain.
+    pub(super) running: Vec<String>,
+    /// The limit of tests that have none of their own.
+    pub(super) timeout: Option<Duration>,
     /// For CTest, when it lists the tests.
     pub(super) filters: Vec<String>,
     /// The user's own build folder, whose settings ours takes over.
@@ -49,7 +58,15 @@ impl Arguments {
                     .ok_or_else(|| Error::Usage(format!("`{word}` needs a value")))
             };
             match flag {
-                "-D" | "-G" | "--preset" => parsed.configure.extend([flag.to_owned(), value()?]),
+                "-D" | "-G" => parsed.configure.push(format!("{flag}{}", value()?)),
+                "--preset" => parsed.preset = Some(value()?),
+                "--timeout" => parsed.timeout = seconds(&value()?),
+                "--repeat" | "--repeat-until-fail" => {
+                    parsed.running.extend([flag.to_owned(), value()?])
+                }
+                "--schedule-random" => parsed.running.push(word.clone()),
+                // These would write into the project.
+                "-O" | "--output-log" | "--output-junit" => drop(value()?),
                 "--test-dir" => parsed.test_dir = Some(value()?.into()),
                 "-C" | "--build-config" => parsed.configuration = Some(value()?),
                 "-j" | "--parallel" => {
@@ -64,6 +81,7 @@ impl Arguments {
                 }
                 // These would mix other text into the list of tests.
                 "-V" | "-VV" | "--verbose" | "--extra-verbose" | "-Q" | "--quiet" => {}
+                "--progress" | "--output-on-failure" | "--stop-on-failure" => {}
                 _ if REFUSED.contains(&flag) => {
                     return Err(Error::Usage(format!(
                         "testsift cannot pass `{word}` to ctest: leave it out"
@@ -75,9 +93,15 @@ impl Arguments {
         Ok(parsed)
     }
 
-    pub(super) fn has_preset(&self) -> bool {
-        self.configure.iter().any(|word| word == "--preset")
+    pub(super) fn configuration(&self) -> &str {
+        self.configuration.as_deref().unwrap_or("Debug")
     }
+}
+
+/// A limit as CTest reads it, for which zero is none.
+pub(super) fn seconds(text: &str) -> Option<Duration> {
+    let limit = Duration::try_from_secs_f64(text.parse().ok()?).ok();
+    limit.filter(|limit| !limit.is_zero())
 }
 
 #[cfg(test)]
@@ -91,7 +115,7 @@ mod tests {
     #[test]
     fn settings_go_to_cmake_and_filters_to_ctest() {
         let parsed = parse("--test-dir=out -j4 -DA=b=c -R io -V -C Release -LE slow").unwrap();
-        assert_eq!(parsed.configure, ["-D", "A=b=c"]);
+        assert_eq!(parsed.configure, ["-DA=b=c"]);
         assert_eq!(parsed.filters, ["-R", "io", "-LE", "slow"]);
         assert_eq!(
             (parsed.test_dir, parsed.jobs),

@@ -14,7 +14,7 @@ const DEEPEST_CACHE: usize = 4;
 
 /// Of CMake's own variables, those that users set. It finds the others anew.
 static CHOSEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new("^CMAKE_(BUILD_TYPE|(C|CXX)_(COMPILER|FLAGS|STANDARD)|(MODULE|PREFIX)_PATH|POLICY_.*|TOOLCHAIN_FILE)$").expect("the pattern is valid")
+    Regex::new("^CMAKE_(BUILD_TYPE|(C|CXX)_(COMPILER|FLAGS(_[A-Z]+)?|STANDARD)|(EXE|MODULE|SHARED)_LINKER_FLAGS|(MODULE|PREFIX)_PATH|POLICY_.*|TOOLCHAIN_FILE)$").expect("the pattern is valid")
 });
 static TEST_SWITCH: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
@@ -81,6 +81,17 @@ impl Cache {
 
     fn source(&self) -> Option<PathBuf> {
         canonical(Path::new(self.value("CMAKE_HOME_DIRECTORY")?)).ok()
+    }
+
+    /// The path from this build's folder to one inside it.
+    pub(super) fn path_to(&self, inner: &Path) -> Option<PathBuf> {
+        Some(
+            canonical(inner)
+                .ok()?
+                .strip_prefix(&self.folder)
+                .ok()?
+                .into(),
+        )
     }
 
     /// Arguments that configure another folder like this one.

@@ -5,20 +5,22 @@
 
 use std::fs;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use testsift_core::{ElementId, Frame};
+use rustc_hash::FxHashMap;
+use testsift_core::ElementId;
 
+use super::build::Build;
 use super::function_names::readable;
-use super::gcov::{self, Graph, Notes};
+use super::gcov::{self, Graph, Notes, Stop};
 use crate::Error;
 use crate::probes::holds_code;
 use crate::session::Session;
+use crate::stops::Stack;
 
 pub(super) struct Lines<'a> {
     session: &'a Session<'a>,
-    build: &'a Path,
+    build: &'a Build,
     /// By the path of their counters, from the build folder.
     objects: FxHashMap<PathBuf, Object>,
     /// For each measured file, whether each line, from 0, has more than brackets.
@@ -34,7 +36,7 @@ struct Object {
 }
 
 impl<'a> Lines<'a> {
-    pub(super) fn new(session: &'a Session<'a>, build: &'a Path) -> Self {
+    pub(super) fn new(session: &'a Session<'a>, build: &'a Build) -> Self {
         Self {
             session,
             build,
@@ -44,11 +46,11 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// `stack` is where the test stood when a signal ended it.
+    /// `stacks` are where the test's threads stood when it ended early.
     pub(super) fn covered(
         &mut self,
         counters: &Path,
-        stack: &[Frame],
+        stacks: &[Stack],
     ) -> Result<Vec<ElementId>, Error> {
         if !self.session.is_measuring() {
             return Ok(Vec::new());
@@ -62,21 +64,22 @@ impl<'a> Lines<'a> {
             path.extension()
                 .is_some_and(|extension| extension == "gcda")
         });
+        let parts = self.build.folder.components();
+        let unrooted = PathBuf::from_iter(parts.filter(|it| matches!(it, Component::Normal(_))));
         let mut files = Vec::new();
         for path in paths {
-            let name = path.strip_prefix(counters).unwrap_or(&path).to_owned();
+            let name = path.strip_prefix(counters).unwrap_or(&path);
+            // A program without our variables gives the whole path of its object.
+            let name = name.strip_prefix(&unrooted).unwrap_or(name).to_owned();
             if !self.objects.contains_key(&name) {
-                let object = self.load(&self.build.join(&name).with_extension("gcno"))?;
+                let object = self.load(&self.build.folder.join(&name).with_extension("gcno"))?;
                 self.objects.insert(name.clone(), object);
             }
             files.push((path, name));
         }
 
-        let stops: FxHashSet<_> = stack
-            .iter()
-            .filter_map(|frame| self.elements.get(&frame.file)?.get(&frame.line).copied())
-            .collect();
-        let mut covered: Vec<_> = stops.iter().copied().collect();
+        let stops = self.stops(stacks);
+        let mut covered: Vec<_> = stops.iter().map(|stop| stop.line).collect();
         for (path, name) in files {
             let object = &self.objects[&name];
             if object.functions.is_empty() {
@@ -87,7 +90,7 @@ impl<'a> Lines<'a> {
             gcov::read_counters(&bytes, object.stamp, |function, counts| {
                 let ran = !stops.is_empty() || counts.iter().any(|&count| count != 0);
                 if let Some(graph) = object.functions.get(&function).filter(|_| ran) {
-                    graph.add_lines_run(counts, |line| stops.contains(line), &mut covered);
+                    graph.add_lines_run(counts, &stops, &mut covered);
                 }
             });
         }
@@ -95,6 +98,23 @@ impl<'a> Lines<'a> {
         covered.dedup();
         covered.shrink_to_fit();
         Ok(covered)
+    }
+
+    fn stops(&self, stacks: &[Stack]) -> Vec<Stop<ElementId>> {
+        let mut calls = FxHashMap::<_, i64>::default();
+        for place in stacks.iter().flat_map(|stack| &stack.places) {
+            *calls
+                .entry((&place.path, place.line, place.column))
+                .or_default() += 1;
+        }
+        let stop = |((path, line, _), calls): ((&String, u32, u32), i64)| {
+            let file = self
+                .session
+                .relative(self.build.tree.original(path.as_ref()))?;
+            let line = *self.elements.get(&file)?.get(&line)?;
+            Some(Stop { line, calls })
+        };
+        calls.into_iter().filter_map(stop).collect()
     }
 
     fn load(&mut self, path: &Path) -> Result<Object, Error> {
@@ -112,11 +132,14 @@ impl<'a> Lines<'a> {
         let notes = Notes::read(&bytes)
             .ok_or_else(unreadable)
             .map_err(Error::io(path))?;
-        let folder = self.build.join(&notes.folder);
+        let folder = self.build.folder.join(&notes.folder);
         let files: Vec<_> = notes
             .files
             .iter()
-            .map(|file| self.session.measured(folder.join(&**file)))
+            .map(|file| {
+                self.session
+                    .measured(self.build.tree.original(&folder.join(&**file)))
+            })
             .collect();
 
         let mut object = Object {

@@ -1,7 +1,6 @@
 //! Tests as CTest defines them: read from its JSON, and written back as a `CTestTestfile.cmake`.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -15,8 +14,6 @@ pub(super) struct Definition {
     /// Empty if its program does not exist.
     pub(super) command: Vec<String>,
     pub(super) properties: BTreeMap<String, Vec<String>>,
-    /// The file and line of its source, where that is known.
-    pub(super) source: Option<(PathBuf, u32)>,
 }
 
 #[derive(Deserialize)]
@@ -63,7 +60,6 @@ impl From<Listed> for Definition {
             name: listed.name,
             command: listed.command,
             properties: properties.collect(),
-            source: None,
         }
     }
 }

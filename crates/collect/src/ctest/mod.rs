@@ -1,23 +1,32 @@
-//! C and C++ under CMake. The project gets a build of its own with gcov's counters. CTest then runs
+//! C and C++ under CMake. A copy of the project is built with gcov's counters. CTest then runs
 //! its tests, each of which writes the counters into a folder of its own.
 
 mod arguments;
 mod build;
 mod cache;
+mod cmake;
 mod function_names;
 mod gcov;
 mod googletest;
+mod job;
 mod lines;
 mod listing;
+mod presets;
+mod results;
 mod run;
-mod stack;
+mod targets;
+mod test_file;
+mod tree;
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use self::arguments::Arguments;
-use crate::framework::{Framework, program_name};
+use self::build::Build;
+use self::googletest::Cases;
+use crate::framework::{Framework, Prepared, program_name};
 use crate::session::Session;
-use crate::{Error, scope};
+use crate::{Error, Mode, scope};
 
 const TEST_FOLDERS: [&str; 7] = [
     "Tests",
@@ -30,6 +39,15 @@ const TEST_FOLDERS: [&str; 7] = [
 ];
 
 pub(crate) struct CTest;
+
+struct Tests {
+    arguments: Arguments,
+    /// The measured build, if any run will be measured.
+    first: Build,
+    /// The plain build beside a measured one.
+    second: OnceLock<Build>,
+    cases: Cases,
+}
 
 impl Framework for CTest {
     fn name(&self) -> &'static str {
@@ -65,18 +83,43 @@ impl Framework for CTest {
             || stem.ends_with("Tests")
     }
 
-    fn prepare(&self, _: &Session<'_>) -> Result<Box<dyn crate::framework::Prepared + '_>, Error> {
-        Ok(Box::new(crate::framework::Unsplit(self)))
+    fn prepare(&self, session: &Session<'_>) -> Result<Box<dyn Prepared + '_>, Error> {
+        let words = session.options().command.as_slice();
+        let mut arguments = Arguments::parse(&words[usize::from(self.owns_command(words))..])?;
+        presets::apply(session, &mut arguments);
+        let mode = match session.is_measuring() {
+            true => Mode::Measured,
+            false => Mode::Plain,
+        };
+        let first = cmake::make(session, &arguments, mode)?;
+        Ok(Box::new(Tests {
+            cases: googletest::cases(session, &first)?,
+            second: OnceLock::new(),
+            arguments,
+            first,
+        }))
+    }
+}
+
+impl Prepared for Tests {
+    fn measure(&self, session: &Session<'_>) -> Result<(), Error> {
+        run::run(session, &self.arguments, &self.first, &self.cases)
     }
 
-    fn run(&self, session: &Session<'_>) -> Result<(), Error> {
-        let words = session.options().command.as_slice();
-        let arguments = Arguments::parse(&words[usize::from(self.owns_command(words))..])?;
-        session.progress().begin("Building tests", None);
-        let (build, tests) = build::build(session, &arguments)?;
-        let tests = googletest::split(session, tests)?;
-        let jobs = session.requested_jobs().or(arguments.jobs).unwrap_or(1);
-        run::run(session, &build, &tests, jobs)
+    fn run_plain(&self, session: &Session<'_>) -> Result<(), Error> {
+        let build = match self.second.get() {
+            _ if !session.options().coverage => &self.first,
+            Some(build) => build,
+            None => {
+                let build = cmake::make(session, &self.arguments, Mode::Plain)?;
+                self.second.get_or_init(|| build)
+            }
+        };
+        run::run(session, &self.arguments, build, &self.cases)
+    }
+
+    fn isolates(&self, _test: &str) -> bool {
+        true
     }
 }
 

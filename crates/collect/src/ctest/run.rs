@@ -1,313 +1,297 @@
-//! Has CTest run the tests, so that their properties keep their meaning. It gets a file of ours, in
-//! which the chosen tests stand in order, named by their numbers, each with a folder for its counters.
+//! Has CTest run the tests, so that their properties keep their meaning.
+//!
+//! CTest would kill a test that runs too long. So the limits are kept here, by stopping CTest as
+//! Ctrl-C does, and starting it again for the tests that are left.
 
-use std::collections::VecDeque;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
-use std::time::Duration;
+use std::time::Instant;
 
 use regex::Regex;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use testsift_core::{Outcome, Test};
-use testsift_process::Ending;
+use testsift_process::Command;
 
-use super::lines::Lines;
+use super::arguments::{Arguments, seconds};
+use super::build::Build;
+use super::googletest::Cases;
+use super::job::{Job, Running};
 use super::listing::Definition;
-use super::stack::{self, Symbolizer};
+use super::results::{End, Ended, Results};
+use super::test_file::{CHOSEN, TestFile};
 use crate::Error;
+use crate::follow::follow;
 use crate::session::{Session, TestRun};
 
-/// How many of a test's last lines are kept.
-const KEPT_LINES: usize = 200;
-/// How long a test that is known to hang runs the second time, just to show its lines.
-const SECOND_WAIT: Duration = Duration::from_secs(2);
-/// How long such a test then gets to save them.
-const TIME_TO_SAVE: Duration = Duration::from_secs(10);
+/// The test that stands for the targets that do not build.
+const BUILD: &str = "(build)";
+/// The failure of the user's command that belongs to no test.
+const COMMAND: &str = "(ctest)";
 
-/// ` 3/20 Test  #7: test-12 ....***Failed    0.01 sec`: its number in this run, ours, and the verdict.
+/// `    Start  7: name`
+static STARTED: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^\s+Start\s+(\d+): (.*)$").expect("the pattern is valid"));
+/// ` 3/20 Test  #7: name ....***Failed    0.01 sec`
 static ENDED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^[\s\d/]*Test\s+#(\d+): [a-z]+-(\d+) \.*\s*(.*?)(?:\s+[\d.]+ sec)?$")
+    Regex::new(r"^[\s\d/]*Test\s+#(\d+): .*? \.{3,}\s*(.*?)(?:\s+[\d.]+ sec)?$")
         .expect("the pattern is valid")
 });
 
-struct Runner<'a> {
+struct Run<'a> {
     session: &'a Session<'a>,
-    build: &'a Path,
-    tests: &'a [Definition],
-    lines: Lines<'a>,
-    symbolizer: Symbolizer<'a>,
+    arguments: &'a Arguments,
+    build: &'a Build,
+    cases: &'a Cases,
+    results: Results<'a>,
+    /// The tests that have been stopped.
+    hanging: FxHashSet<String>,
 }
 
-/// A test's number, CTest's words for how it ended, and what it covered.
-type Ended = (usize, String, TestRun);
+/// One start of CTest.
+struct Round<'a> {
+    file: TestFile<'a>,
+    /// Whether CTest reads the build's own files instead, and so knows the tests by their names.
+    is_users: bool,
+    /// By CTest's number.
+    running: BTreeMap<usize, Running<'a>>,
+    /// By the job's number. A repetition replaces the earlier result.
+    ended: BTreeMap<usize, Ended<'a>>,
+    order: Vec<usize>,
+}
 
-pub(super) fn run<'a>(
-    session: &'a Session<'a>,
-    build: &'a Path,
-    tests: &'a [Definition],
-    jobs: usize,
+pub(super) fn run(
+    session: &Session<'_>,
+    arguments: &Arguments,
+    build: &Build,
+    cases: &Cases,
 ) -> Result<(), Error> {
-    let mut wanted: Vec<_> = tests.iter().enumerate().collect();
-    session
-        .selection()
-        .arrange(&mut wanted, |(_, test)| &test.name);
-    let wanted: Vec<_> = wanted.into_iter().map(|(number, _)| number).collect();
-    let mut runner = Runner {
-        session,
-        build,
-        tests,
-        lines: Lines::new(session, build),
-        symbolizer: Symbolizer::new(session),
-    };
-    session
-        .progress()
-        .begin("Running tests", Some(wanted.len() as u64));
-    let mut results = runner.start(&wanted, jobs, None)?;
-
-    let timed_out = results
-        .iter()
-        .filter(|(_, verdict, _)| verdict.contains("Timeout"));
-    let hanging: Vec<_> = timed_out
-        .map(|&(number, ..)| number)
-        .filter(|_| session.is_measuring())
-        .collect();
-    for (number, _, again) in runner.start(&hanging, jobs, Some(SECOND_WAIT))? {
-        if let Some((.., first)) = results
-            .iter_mut()
-            .find(|(first, ..)| *first == number && hanging.contains(first))
-        {
-            first.covered.extend(again.covered);
-            first.test.frames = again.test.frames;
-        }
+    if let Some(errors) = &build.errors {
+        let (mut test, covered) = (Test::new(BUILD, Outcome::Failed), Vec::new());
+        (test.frames, test.failure) = (session.frames_in(errors), Some(errors.clone()));
+        session.record(TestRun { test, covered });
     }
-    results
-        .into_iter()
-        .for_each(|(.., run)| session.record(run));
+    let mut run = Run {
+        session,
+        arguments,
+        build,
+        cases,
+        results: Results::new(session, build),
+        hanging: FxHashSet::default(),
+    };
+    let selection = session.selection();
+    let mut is_users = !session.is_measuring()
+        && (selection.is_whole() || selection.only.iter().any(|only| only.contains(COMMAND)));
+    let mut jobs = match is_users {
+        true => Vec::from_iter(build.tests.iter().map(|test| Job::whole(test, cases))),
+        false => Job::selected(session, &build.tests, cases),
+    };
+    let count = jobs.iter().map(|job| job.cases.len().max(1) as u64).sum();
+    session.progress().begin("Running tests", Some(count));
+    while !jobs.is_empty() && !session.has_seen_enough() {
+        jobs = run.round(jobs, std::mem::take(&mut is_users))?;
+    }
     Ok(())
 }
 
-impl Runner<'_> {
-    /// Runs these tests and the fixtures that they need. An alarm ends each with a signal.
-    fn start(
-        &mut self,
-        wanted: &[usize],
-        jobs: usize,
-        alarm: Option<Duration>,
-    ) -> Result<Vec<Ended>, Error> {
-        if wanted.is_empty() {
-            return Ok(Vec::new());
-        }
-        let folder = self.session.fresh_folder("run")?;
-        self.session.write(
-            "run/CTestTestfile.cmake",
-            self.test_file(wanted, &folder, alarm),
-        )?;
-        let report = folder.join("report.xml");
-        let command = self
-            .session
-            .command("ctest")
-            .current_dir(&folder)
-            .merge_output();
-        let command = command
-            .args([
-                "--verbose",
-                "-R",
-                "^test-",
-                "-j",
-                &jobs.to_string(),
-                "--output-junit",
-            ])
-            .arg(&report);
-        let fail_fast = self.session.options().fail_fast;
-        let mut child = command
-            .args(fail_fast.then_some("--stop-on-failure"))
-            .env_remove("CTEST_OUTPUT_ON_FAILURE")
-            .env_remove("CTEST_PROGRESS_OUTPUT")
-            .env_remove("CLICOLOR_FORCE")
-            .spawn()?;
-
-        let mut outputs = FxHashMap::<usize, VecDeque<String>>::default();
-        let mut results = Vec::new();
-        while let Some(line) = child.next_line()? {
-            // CTest puts a test's number before each line that the test prints.
-            if let Some((index, text)) = line
-                .split_once(": ")
-                .and_then(|(index, text)| Some((index.parse().ok()?, text)))
-            {
-                let output = outputs.entry(index).or_default();
-                output.push_back(text.to_owned());
-                if text.starts_with("Test timeout computed to be") {
-                    output.clear();
-                } else if output.len() > KEPT_LINES {
-                    output.pop_front();
-                }
-            } else if let Some((index, number, verdict)) =
-                ended(&line).filter(|&(_, number, _)| number < self.tests.len())
-            {
-                let output = Vec::from(outputs.remove(&index).unwrap_or_default()).join("\n");
-                let run = self.result(
-                    &self.tests[number],
-                    verdict,
-                    &output,
-                    &counters(&folder, number),
-                )?;
-                if run.test.failed() {
-                    self.session.announce_failure(&run.test.name);
-                }
-                results.push((number, verdict.to_owned(), run));
-                self.session.progress().advance(u64::from(alarm.is_none()));
+impl<'a> Run<'a> {
+    /// Returns the jobs that are left.
+    fn round(&mut self, mut jobs: Vec<Job<'a>>, is_users: bool) -> Result<Vec<Job<'a>>, Error> {
+        let (session, chosen) = (self.session, jobs.len());
+        let is_other = |test: &&Definition| {
+            test.is_fixture() && !jobs.iter().any(|job| std::ptr::eq(job.test, *test))
+        };
+        let fixtures = Vec::from_iter(self.build.tests.iter().filter(is_other));
+        jobs.extend(
+            fixtures
+                .into_iter()
+                .map(|test| Job::whole(test, self.cases)),
+        );
+        let folder = session.fresh_folder("run")?;
+        let mut round = Round {
+            file: TestFile {
+                folder,
+                jobs,
+                chosen,
+            },
+            is_users,
+            running: BTreeMap::new(),
+            ended: BTreeMap::new(),
+            order: Vec::new(),
+        };
+        let mut trouble = Ok(());
+        let finished = follow(self.command(&round)?.spawn()?, None, |line| {
+            if trouble.is_ok() {
+                trouble = self.hear(&mut round, line);
             }
+            self.first_deadline(&round)
+        })?;
+        trouble?;
+        if finished.timed_out() {
+            self.end_overdue(&mut round)?;
         }
-        let finished = child.wait()?;
-        if results.len() < wanted.len() && !self.session.has_seen_enough() {
+        let left = (0..chosen).filter(|number| !round.ended.contains_key(number));
+        let mut left = Vec::from_iter(left.map(|number| round.file.jobs[number].clone()));
+        let has_failed = round
+            .ended
+            .values()
+            .flat_map(|it| &it.0)
+            .any(|run| run.test.failed());
+        let was_ended = finished.timed_out() || (has_failed && session.options().fail_fast);
+        if !left.is_empty() && !was_ended {
             return Err(Error::runner_failed("ctest", &finished));
         }
-
-        // The report has finer times than the lines above. CTest before 3.21 writes none.
-        let cases = testsift_coverage::read_outcomes(&report)
-            .into_iter()
-            .flat_map(|report| report.cases);
-        let durations: FxHashMap<usize, _> = cases
-            .filter_map(|case| Some((case.name.rsplit('-').next()?.parse().ok()?, case.duration?)))
-            .collect();
-        for (number, _, run) in &mut results {
-            run.test.duration = durations.get(number).copied();
+        for number in round.order.into_iter().filter(|&number| number < chosen) {
+            let (runs, again) = round.ended.remove(&number).unwrap_or_default();
+            left.splice(0..0, again);
+            for run in runs {
+                // A program that fails outside its cases concerns all of them.
+                match run.test.failed() && run.test.name == round.file.jobs[number].test.name {
+                    true => session.record_group(run),
+                    false => session.record(run),
+                }
+            }
         }
-        Ok(results)
+        if is_users && !finished.success() && !has_failed && !was_ended {
+            let (mut test, covered) = (Test::new(COMMAND, Outcome::Failed), Vec::new());
+            test.failure = Some(self.build.tree.as_original(&finished.tail(40)));
+            session.record(TestRun { test, covered });
+        }
+        Ok(left)
     }
 
-    fn test_file(&self, wanted: &[usize], folder: &Path, alarm: Option<Duration>) -> String {
-        let fixtures = (0..self.tests.len())
-            .filter(|number| self.tests[*number].is_fixture() && !wanted.contains(number));
-        let aliases: Vec<_> = wanted
-            .iter()
-            .map(|&number| (number, format!("test-{number}")))
-            .chain(fixtures.map(|number| (number, format!("fixture-{number}"))))
-            .collect();
-        let alias_of: FxHashMap<_, _> = aliases
-            .iter()
-            .map(|(number, alias)| (&self.tests[*number].name, alias))
-            .collect();
+    /// The jobs that ran beside the overdue one start again.
+    fn end_overdue(&mut self, round: &mut Round<'a>) -> Result<(), Error> {
+        let first = self.first_deadline(round);
+        for running in std::mem::take(&mut round.running).into_values() {
+            if self.deadline(&running) == first || self.session.has_seen_enough() {
+                let end = match self
+                    .own_deadline(&running)
+                    .is_some_and(|own| Some(own) == first)
+                {
+                    true if !self.session.has_seen_enough() => End::Verdict("Timeout"),
+                    _ => End::Stopped,
+                };
+                self.hanging.insert(running.job.test.name.clone());
+                self.end(round, &running, end)?;
+            }
+            self.session.end(&running.name());
+        }
+        Ok(())
+    }
 
-        let mut text = String::new();
-        for (number, alias) in &aliases {
-            let original = &self.tests[*number];
-            let mut test = Definition {
-                name: alias.clone(),
-                ..original.clone()
-            };
-            let awaited = original
-                .property("DEPENDS")
-                .iter()
-                .filter_map(|name| alias_of.get(name));
-            *test.property_mut("DEPENDS") = awaited.map(|alias| alias.to_string()).collect();
-            let limit = match alarm {
-                Some(alarm) => alarm + TIME_TO_SAVE,
-                None => own_limit(original)
-                    .unwrap_or(Duration::MAX)
-                    .min(self.session.longest_limit()),
-            };
-            *test.property_mut("TIMEOUT") = vec![limit.as_secs_f64().to_string()];
-
-            let counters = counters(folder, *number);
-            let environment = test.property_mut("ENVIRONMENT");
-            environment.push(format!("GCOV_PREFIX={}", counters.display()));
-            environment.push(format!(
-                "GCOV_PREFIX_STRIP={}",
-                self.build.components().count() - 1
-            ));
-            environment.push(format!(
-                "TESTSIFT_STACK={}",
-                stack_file(&counters).display()
-            ));
-            environment.extend(
-                alarm
-                    .filter(|_| !original.is_fixture())
-                    .map(|alarm| format!("TESTSIFT_ALARM={}", alarm.as_secs())),
+    fn command(&self, round: &Round<'_>) -> Result<Command, Error> {
+        let (session, arguments) = (self.session, self.arguments);
+        let mut ctest = self.build.users_ctest(session, arguments);
+        if !round.is_users {
+            round.file.write(session, self.build, &self.hanging)?;
+            ctest = (self
+                .build
+                .ctest(session, arguments)
+                .current_dir(&round.file.folder))
+            .args(["-R", &format!("^{CHOSEN}")]);
+        }
+        if !session.is_measuring() {
+            let timeout = arguments
+                .timeout
+                .map(|limit| ["--timeout".into(), limit.as_secs_f64().to_string()]);
+            ctest = ctest.args(timeout.into_iter().flatten());
+            ctest = ctest.args(
+                arguments
+                    .running
+                    .iter()
+                    .filter(|_| session.selection().order.is_none()),
             );
-            text += &test.to_cmake();
         }
-        text
+        let jobs = session.requested_jobs().or(arguments.jobs);
+        Ok((ctest.arg("--verbose").merge_output())
+            .args(jobs.map(|count| format!("-j{count}")))
+            .args(session.options().fail_fast.then_some("--stop-on-failure")))
     }
 
-    fn result(
+    fn hear(&mut self, round: &mut Round<'a>, line: &str) -> Result<(), Error> {
+        // CTest puts a test's number before each line that the test prints.
+        let printed = line
+            .split_once(": ")
+            .and_then(|(index, text)| Some((index.parse().ok()?, text)));
+        if let Some((index, text)) = printed {
+            if let Some(running) = round.running.get_mut(&index) {
+                running.hear(self.session, text);
+            }
+        } else if let Some((_, [index, name])) = STARTED.captures(line).map(|it| it.extract()) {
+            let jobs = &round.file.jobs;
+            let named = (0..jobs.len()).filter(|&number| jobs[number].test.name == name);
+            let number = match round.is_users {
+                // Names may repeat, and so may runs.
+                true => named.min_by_key(|number| round.order.contains(number)),
+                false => round.file.number_of(name),
+            };
+            if let (Some(number), Ok(index)) = (number, index.parse()) {
+                round.order.push(number);
+                let running = Running::new(self.session, jobs[number].clone(), number);
+                round.running.insert(index, running);
+            }
+        } else if let Some((index, verdict)) = ended(line)
+            && let Some(running) = round.running.remove(&index)
+        {
+            self.end(round, &running, End::Verdict(verdict))?;
+        }
+        Ok(())
+    }
+
+    fn end(
         &mut self,
-        definition: &Definition,
-        verdict: &str,
-        output: &str,
-        counters: &Path,
-    ) -> Result<TestRun, Error> {
-        let session = self.session;
-        let mut test = Test::new(&definition.name, outcome(verdict));
-        if let Some((file, line)) = &definition.source {
-            (test.file, test.line) = (session.relative(file), Some(*line));
+        round: &mut Round<'a>,
+        running: &Running<'a>,
+        end: End<'_>,
+    ) -> Result<(), Error> {
+        self.session.end(&running.name());
+        let ended = (self.results).of(running, end, &round.file.records(running.number))?;
+        if running.number < round.file.chosen {
+            self.session.progress().advance(ended.0.len() as u64);
+            // In a plain run, a repetition may still pass.
+            let is_final = self.session.is_measuring() && !self.session.has_seen_enough();
+            let failed = ended.0.iter().filter(|run| run.test.failed() && is_final);
+            failed.for_each(|run| self.session.announce_failure(&run.test.name));
         }
-        let stack = self.symbolizer.read(&stack_file(counters))?;
-        if test.failed() {
-            let ending = if verdict.contains("Timeout")
-                && own_limit(definition).is_none_or(|limit| limit > session.longest_limit())
-            {
-                session.explain_crash(&definition.name, Ending::TimedOut)
-            } else {
-                format!(
-                    "ctest: {}",
-                    verdict.replace("***", " ").trim().trim_end_matches(':')
-                )
-            };
-            // A death test leaves a stack too, and goes on.
-            let crashed = verdict.contains("Exception") || verdict.contains("aborted");
-            let frames = if crashed { stack.as_slice() } else { &[] };
-            test.failure = Some(
-                format!("{output}\n{ending}{}", stack::describe(frames))
-                    .trim_start()
-                    .to_owned(),
-            );
-            test.frames = frames
-                .iter()
-                .cloned()
-                .chain(session.frames_in(output))
-                .collect();
-        }
-        let covered = self.lines.covered(counters, &stack)?;
-        if counters.exists() {
-            fs::remove_dir_all(counters).map_err(Error::io(counters))?;
-        }
-        Ok(TestRun { test, covered })
+        round.ended.insert(running.number, ended);
+        Ok(())
+    }
+
+    fn first_deadline(&self, round: &Round<'_>) -> Option<Instant> {
+        (round.running.values().filter_map(|it| self.deadline(it))).min()
+    }
+
+    fn deadline(&self, running: &Running<'_>) -> Option<Instant> {
+        let limit = match (running.case, running.job.cases.len()) {
+            (None, 2..) => self.session.setup_limit(),
+            _ => self.session.time_limit(&running.name()),
+        };
+        (running
+            .latest
+            .checked_add(limit)
+            .into_iter()
+            .chain(self.own_deadline(running)))
+        .min()
+    }
+
+    /// In a plain run, CTest keeps the project's own limits.
+    fn own_deadline(&self, running: &Running<'_>) -> Option<Instant> {
+        let limit = match running.job.test.property("TIMEOUT") {
+            [limit] => seconds(limit),
+            _ => self.arguments.timeout,
+        };
+        (running.began).checked_add(limit.filter(|_| self.session.is_measuring())?)
     }
 }
 
-fn counters(folder: &Path, number: usize) -> PathBuf {
-    folder.join(number.to_string())
-}
-
-fn stack_file(counters: &Path) -> PathBuf {
-    counters.with_extension("stack")
-}
-
-fn own_limit(test: &Definition) -> Option<Duration> {
-    let seconds = test.property("TIMEOUT").first()?.parse().ok()?;
-    Duration::try_from_secs_f64(seconds)
-        .ok()
-        .filter(|limit| !limit.is_zero())
-}
-
-fn ended(line: &str) -> Option<(usize, usize, &str)> {
-    let (_, [index, number, verdict]) = ENDED.captures(line)?.extract();
-    Some((index.parse().ok()?, number.parse().ok()?, verdict))
-}
-
-fn outcome(verdict: &str) -> Outcome {
-    match verdict.trim_start_matches('*') {
-        "Passed" => Outcome::Passed,
-        "Not Run (Disabled)" => Outcome::Skipped,
-        other if other.starts_with("Skipped") => Outcome::Skipped,
-        _ => Outcome::Failed,
-    }
+fn ended(line: &str) -> Option<(usize, &str)> {
+    let (_, [index, verdict]) = ENDED.captures(line)?.extract();
+    Some((index.parse().ok()?, verdict))
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::results::outcome;
     use super::*;
 
     #[test]
@@ -334,12 +318,8 @@ mod tests {
                 Outcome::Failed,
             ),
         ] {
-            let (index, number, verdict) = ended(line).unwrap();
-            assert_eq!(
-                (index, number, outcome(verdict)),
-                (7, 12, expected),
-                "{line}"
-            );
+            let (index, verdict) = ended(line).unwrap();
+            assert_eq!((index, outcome(verdict)), (7, expected), "{line}");
         }
     }
 }

@@ -3,11 +3,12 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use testsift_collect::{Error, Options};
-use testsift_core::Outcome::{Failed, Passed, Skipped};
+use testsift_collect::{Error, Mode, Options, Request, Runner, Warning};
+use testsift_core::Outcome::{self, Failed, Passed, Skipped};
 use testsift_core::{Silent, Spectrum};
 
 use crate::project::{Project, collect, covered, frames, names, rows, test, words};
+use crate::untouched::Untouched;
 
 const MANIFEST: &str =
     "[package]\nname = 'app'\nversion = '0.1.0'\nedition = '2021'\n[workspace]\n";
@@ -17,7 +18,34 @@ fn library(source: &str) -> Project {
 }
 
 fn run(options: &Options) -> Spectrum {
-    collect(options).spectrum
+    let tree = Untouched::of(&options.root);
+    let spectrum = collect(options).spectrum;
+    tree.check();
+    spectrum
+}
+
+/// The outcome of each test, by name.
+fn outcomes(runner: &Runner<'_>, request: &Request) -> Vec<(String, Outcome)> {
+    let spectrum = runner.run(request, &Silent).unwrap().spectrum;
+    let tests = spectrum.tests().iter();
+    let mut outcomes = Vec::from_iter(tests.map(|test| (test.name.clone(), test.outcome)));
+    outcomes.sort_by(|one, other| one.0.cmp(&other.0));
+    outcomes
+}
+
+/// The user's whole command, and reruns of its failures, agree with the measured run.
+fn assert_plain_runs_agree(options: &Options) {
+    let tree = Untouched::of(&options.root);
+    let runner = Runner::prepare(options, &Silent).unwrap();
+    let mut measured = outcomes(&runner, &Request::all(Mode::Measured));
+    assert_eq!(outcomes(&runner, &Request::all(Mode::Plain)), measured);
+    measured.retain(|(_, outcome)| *outcome == Failed);
+    let failing = Vec::from_iter(measured.iter().map(|(name, _)| name.clone()));
+    assert_eq!(
+        outcomes(&runner, &Request::only(Mode::Plain, &failing)),
+        measured
+    );
+    tree.check();
 }
 
 #[test]
@@ -110,6 +138,8 @@ fn each_test_keeps_its_lines_however_it_ends() {
     let project = library(ENDINGS);
     let mut options = project.options();
     (options.time_limit, options.jobs) = (Some(Duration::from_secs(5)), NonZeroUsize::new(1));
+    options.confirm = false;
+    assert_plain_runs_agree(&options);
     let collection = collect(&options);
     let spectrum = &collection.spectrum;
     for (name, outcome, functions, message) in [
@@ -146,10 +176,7 @@ fn each_test_keeps_its_lines_however_it_ends() {
             "{found:?}"
         );
     }
-    assert!(matches!(
-        collection.warnings[0],
-        testsift_collect::Warning::TimedOut { .. }
-    ));
+    assert!(matches!(collection.warnings[0], Warning::TimedOut { .. }));
 
     // A crash in a shared process, and the user's own filters.
     options.command = words("--lib -- --skip hangs --include-ignored --nocapture");
@@ -207,7 +234,7 @@ fn measures_a_workspace_and_the_programs_that_tests_start() {
         ),
         (
             "tool/tests/unit.rs",
-            r#"#[test] fn starts() { std::process::Command::new(env!("CARGO_BIN_EXE_tool")).status().unwrap(); }
+            r#"#[test] fn starts() { std::process::Command::new(env!("CARGO_BIN_EXE_tool")).env_clear().status().unwrap(); }
                #[test] fn sees_what_cargo_gives() {
                    assert_eq!(std::env::var("GREETING").unwrap(), "hello");
                    assert!(std::path::Path::new("src/main.rs").exists());
@@ -249,14 +276,7 @@ fn measures_a_workspace_and_the_programs_that_tests_start() {
         frames(zero)[..2],
         ["base/src/lib.rs:4", "base/tests/unit.rs:3"]
     );
-    let mut files = walkdir::WalkDir::new(&project.root)
-        .into_iter()
-        .filter_entry(|entry| entry.file_name() != ".testsift")
-        .map(|entry| entry.unwrap().file_name().to_string_lossy().into_owned());
-    assert_eq!(
-        files.find(|name| name == "target" || name.ends_with(".profraw")),
-        None
-    );
+    assert_plain_runs_agree(&options);
 
     options.command = words("cargo test -p base --test unit");
     options.include = words("base/tests");
@@ -296,4 +316,133 @@ fn tells_a_build_error_from_a_project_without_tests() {
     project.write("src/lib.rs", "pub fn untested() {}");
     let error = testsift_collect::collect(&project.options(), &Silent).unwrap_err();
     assert!(matches!(error, Error::NoTests { .. }), "{error}");
+}
+
+const DOCUMENTED: &str = r#"/// ```
+/// assert_eq!(app::last(&[1, 2]), 2);
+/// ```
+/// ```
+/// assert_eq!(app::last(&[0]), 0);
+/// ```
+/// ```compile_fail
+/// app::last("text");
+/// ```
+pub fn last<T: Copy>(items: &[T]) -> T {
+    if items.len() == 1 {
+        return items[0];
+    }
+    let item = items[items.len()];
+    std::hint::black_box(item)
+}
+#[test] fn one() { assert_eq!(last(&[1]), 2) }
+#[test] #[should_panic] fn none() { last::<u8>(&[]); }
+"#;
+
+#[test]
+fn a_failing_doctest_is_a_failing_test_with_its_lines() {
+    // From 2024 on, rustdoc merges doctests into one program.
+    for edition in ["2021", "2024"] {
+        let project = library(DOCUMENTED);
+        project.write("Cargo.toml", MANIFEST.replace("2021", edition));
+        let spectrum = run(&project.options());
+        let doctest = "app::doc src/lib.rs - last (line 1)";
+        assert_eq!(names(&spectrum, Failed), ["app one", doctest]);
+        assert_eq!(spectrum.passing().count(), 3);
+        let failure = test(&spectrum, doctest);
+        assert_eq!(frames(failure)[0], "src/lib.rs:14");
+        assert!(!failure.failure.as_ref().unwrap().contains("testsift kept"));
+        if cfg!(target_os = "linux") {
+            let before_the_panic = ["src/lib.rs:10", "src/lib.rs:11", "src/lib.rs:14"];
+            assert_eq!(covered(&spectrum, doctest), before_the_panic);
+            assert_eq!(covered(&spectrum, "app none"), before_the_panic);
+        }
+        assert_plain_runs_agree(&project.options());
+    }
+}
+
+#[test]
+fn what_does_not_compile_stops_nothing_else() {
+    let package = |name| format!("package = {{ name = '{name}', edition = '2021' }}\n");
+    let project = Project::new(&[
+        ("outside/Cargo.toml", &package("outside")),
+        ("outside/src/lib.rs", "pub const ONE: u8 = 1;"),
+        ("all/Cargo.toml", "workspace.members = ['good', 'bad']"),
+        // Out of date, so that cargo would rewrite it.
+        ("all/Cargo.lock", "version = 4"),
+        (
+            "all/good/Cargo.toml",
+            &(package("good") + "dependencies.outside.path = '../../outside'"),
+        ),
+        ("all/good/src/lib.rs", "pub fn one() -> u8 { outside::ONE }"),
+        (
+            "all/good/tests/fine.rs",
+            "#[test] fn two() { assert_eq!(good::one(), 2) }",
+        ),
+        (
+            "all/good/tests/broken.rs",
+            "#[test] fn t() { good::gone() }",
+        ),
+        ("all/bad/Cargo.toml", &package("bad")),
+        ("all/bad/src/lib.rs", "pub fn broken() -> u8 { \"text\" }"),
+    ]);
+    let options = Options::new(project.root.join("all"));
+    let collection = collect(&options);
+    let failing = ["bad (build)", "good::broken (build)", "good::fine two"];
+    assert_eq!(names(&collection.spectrum, Failed), failing);
+    assert_eq!(
+        covered(&collection.spectrum, failing[2]),
+        ["good/src/lib.rs:1"]
+    );
+    let is_unbuilt = |it: &&Warning| matches!(it, Warning::PartNotBuilt { .. });
+    assert_eq!(collection.warnings.iter().filter(is_unbuilt).count(), 2);
+    assert_plain_runs_agree(&options);
+    let lock_file = std::fs::read_to_string(options.root.join("Cargo.lock"));
+    assert_eq!(lock_file.unwrap(), "version = 4");
+}
+
+#[test]
+#[cfg(unix)]
+fn the_users_wrapper_and_threads_apply_and_own_coverage_is_harmless() {
+    use std::os::unix::fs::PermissionsExt;
+    let project = library(
+        r#"use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+        static IS_USED: AtomicBool = AtomicBool::new(false);
+        #[cfg(wrapped)] pub fn take() -> bool { !IS_USED.swap(true, SeqCst) }
+        #[test] fn first() { assert!(take()) }
+        #[test] fn second() { assert!(take()) }"#,
+    );
+    project.write("wrap", "#!/bin/sh\nexec \"$@\" --cfg wrapped\n");
+    let wrapper = project.root.join("wrap");
+    std::fs::set_permissions(&wrapper, PermissionsExt::from_mode(0o755)).unwrap();
+    let mut options = project.options();
+    options.command =
+        words("env RUSTFLAGS=-Cinstrument-coverage cargo test --lib -q -- --test-threads 1");
+    (options.command).insert(1, format!("RUSTC_WRAPPER={}", wrapper.display()));
+    // It fails only in the process that it shares under cargo.
+    let spectrum = run(&options);
+    assert_eq!(names(&spectrum, Failed), ["app second"]);
+    assert_eq!(covered(&spectrum, "app second"), ["src/lib.rs:3"]);
+}
+
+#[test]
+#[ignore = "needs cargo-nextest"]
+fn nextest_chooses_and_runs_the_tests_by_its_own_settings() {
+    let project = library(
+        "pub fn double(n: i32) -> i32 { n + 2 }
+        #[test] fn two() { assert_eq!(double(2), 4) }
+        #[test] fn three() { assert_eq!(double(3), 6) }
+        #[test] fn four() { panic!() }
+        #[test] fn ten() { panic!() }",
+    );
+    let settings = "[profile.ci]\ndefault-filter = 'not test(ten)'\njunit.path = 'junit.xml'";
+    project.write(".config/nextest.toml", settings);
+    let mut options = project.options();
+    let [nextest, path] = ["TESTSIFT_NEXTEST", "PATH"].map(|name| std::env::var(name).unwrap());
+    options.environment = vec![("PATH".into(), format!("{nextest}:{path}"))];
+    options.command = words("cargo nextest run --profile ci --retries 1 -E test(t)");
+    let spectrum = run(&options);
+    assert_eq!(names(&spectrum, Failed), ["app three"]);
+    assert_eq!(names(&spectrum, Passed), ["app two"]);
+    assert_eq!(covered(&spectrum, "app three"), ["src/lib.rs:1"]);
+    assert_plain_runs_agree(&options);
 }

@@ -1,7 +1,9 @@
 //! Each framework against its real tool.
 
 mod cargo;
+mod ctest;
 mod project;
 mod python;
+mod stopping;
 #[path = "../../../../testdata/untouched.rs"]
 mod untouched;

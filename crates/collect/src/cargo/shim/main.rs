@@ -1,44 +1,118 @@
 //! Stands between cargo and the programs that it starts. The user's own rustc compiles this file.
 //!
-//! As cargo's runner, it prints how a test program would have been started. As rustc's wrapper, it
-//! instruments the project's crates alone, and leaves the user's own flags in force.
+//! As cargo's runner and its rustdoc, it prints how a test program would have been started. As the
+//! compiler's wrapper, it instruments the project's crates alone, and leaves the user's own flags in
+//! force. As rustdoc's runner, it gives each doctest a folder for its records.
 
-use std::env;
 use std::path::PathBuf;
-use std::process::{Command, exit};
+use std::process::{self, Command};
+use std::{env, fs, io};
 
-fn main() -> std::io::Result<()> {
-    let mut arguments = env::args();
-    let program = arguments.nth(1).unwrap_or_default();
-    if program == "--describe" {
-        let folder = env::current_dir()?.to_string_lossy().into_owned();
-        let words: Vec<_> = arguments.map(String::into_bytes).collect();
-        let variables: Vec<_> = env::vars_os()
-            .filter_map(|(name, value)| Some([name.into_string().ok()?, value.into_string().ok()?]))
-            .map(|pair| pair.map(String::into_bytes))
-            .collect();
-        // Lists of numbers are JSON as they stand.
-        println!("[{:?},{:?},{:?}]", folder.as_bytes(), words, variables);
-        return Ok(());
-    }
+/// The program that holds many doctests runs each one by starting this again.
+const MERGED: &str = "TESTSIFT_MERGED_DOCTESTS";
+/// With this variable that program is the harness, and without it one of the tests.
+const HARNESS: &str = "RUSTDOC_DOCTEST_BIN_PATH";
 
-    let mut compiler = Command::new(program);
-    compiler.args(arguments);
-    let folder = |name| PathBuf::from(env::var_os(name)?).canonicalize().ok();
-    let inside = || {
-        let package = folder("CARGO_MANIFEST_DIR")?;
-        let project = folder("TESTSIFT_PROJECT")?;
-        // Dependencies can lie inside the project: vendored, or in a cargo home that CI caches.
-        let is_foreign = package.join(".cargo-checksum.json").exists()
-            || folder("CARGO_HOME").is_some_and(|home| package.starts_with(home));
-        Some(package == project || (package.starts_with(project) && !is_foreign))
-    };
-    if inside() == Some(true) {
-        compiler.args(["-Cinstrument-coverage", "-Cdebuginfo=1", "-Cstrip=none"]);
-        if cfg!(target_os = "linux") {
-            // Lets the counters live in the profile's file, where they outlast a crash.
-            compiler.arg("-Cllvm-args=-runtime-counter-relocation");
+fn main() -> io::Result<()> {
+    let words: Vec<String> = env::args().skip(1).collect();
+    let code = match words.first().map(String::as_str) {
+        None => {
+            let mut test = Command::new(env::var_os(MERGED).unwrap_or_default());
+            doctest(test.env_remove(HARNESS).env_remove(MERGED))
         }
+        Some("--describe") => describe(&words[1..]),
+        Some("--doctest") if words.len() > 1 => doctest(
+            (Command::new(&words[1]).args(&words[2..]))
+                .env(HARNESS, env::current_exe()?)
+                .env(MERGED, &words[1]),
+        ),
+        Some(option) if option.starts_with('-') => describe(&words),
+        Some(_) => compile(words),
+    };
+    process::exit(code?)
+}
+
+fn describe(words: &[String]) -> io::Result<i32> {
+    let folder = env::current_dir()?.to_string_lossy().into_owned();
+    let words: Vec<_> = words.iter().map(String::as_bytes).collect();
+    let variables: Vec<_> = env::vars_os()
+        .filter_map(|(name, value)| Some([name.into_string().ok()?, value.into_string().ok()?]))
+        .map(|pair| pair.map(String::into_bytes))
+        .collect();
+    // Lists of numbers are JSON as they stand.
+    println!("[{:?},{:?},{:?}]", folder.as_bytes(), words, variables);
+    Ok(0)
+}
+
+fn compile(mut words: Vec<String>) -> io::Result<i32> {
+    if is_in_project() == Some(true) {
+        let flags = instrumentation(&words);
+        words.extend(flags);
     }
-    exit(compiler.status()?.code().unwrap_or(1))
+    let wrapper = env::var("TESTSIFT_WRAPPER").ok();
+    words.splice(0..0, wrapper.filter(|wrapper| !wrapper.is_empty()));
+    let status = Command::new(&words[0]).args(&words[1..]).status()?;
+    Ok(status.code().unwrap_or(1))
+}
+
+fn is_in_project() -> Option<bool> {
+    let folder = |name| PathBuf::from(env::var_os(name)?).canonicalize().ok();
+    let (package, project) = (folder("CARGO_MANIFEST_DIR")?, folder("TESTSIFT_PROJECT")?);
+    // The package's folder may be one of links into the project.
+    let manifest = package.join("Cargo.toml").canonicalize().ok()?;
+    let package = match package.starts_with(&project) {
+        true => package.as_path(),
+        false => manifest.parent()?,
+    };
+    // Dependencies can lie inside the project: vendored, or in a cargo home that CI caches.
+    let is_foreign = package.join(".cargo-checksum.json").exists()
+        || folder("CARGO_HOME").is_some_and(|home| package.starts_with(home));
+    Some(package == project || (package.starts_with(project) && !is_foreign))
+}
+
+fn instrumentation(words: &[String]) -> Vec<String> {
+    let value = |name| words.iter().skip_while(|word| *word != name).nth(1);
+    let mut flags = vec!["-Cinstrument-coverage", "-Cdebuginfo=1", "-Cstrip=none"];
+    if cfg!(target_os = "linux") {
+        // Lets the counters live in the profile's file, where they outlast a crash.
+        flags.push("-Cllvm-args=-runtime-counter-relocation");
+        flags.push("-Csplit-debuginfo=off");
+    }
+    let mut flags: Vec<String> = flags.into_iter().map(String::from).collect();
+    let is_program = words.iter().any(|word| word == "--test")
+        || value("--crate-type").is_some_and(|kind| kind == "bin");
+    let is_for_host = value("--target").map_or(true, |target| {
+        target.starts_with(env::consts::ARCH)
+            && target.ends_with("-gnu") == cfg!(target_env = "gnu")
+    });
+    if let (Ok(runtime), true) = (env::var("TESTSIFT_RUNTIME"), is_program && is_for_host) {
+        flags.push(format!("-Clink-arg={runtime}"));
+        flags.push("-Clink-arg=-Wl,--wrap=_Unwind_RaiseException".to_owned());
+    }
+    flags
+}
+
+/// rustdoc does not say which test this is, but shows what a failing one prints under its name.
+fn doctest(command: &mut Command) -> io::Result<i32> {
+    let program = &PathBuf::from(command.get_program());
+    let pattern = PathBuf::from(env::var_os("TESTSIFT_DOCTEST_PROFILES").unwrap_or_default());
+    let folder = pattern.with_file_name(process::id().to_string());
+    fs::create_dir_all(&folder)?;
+    let profiles = folder.join(pattern.file_name().unwrap_or_default());
+    let status = command
+        .env("LLVM_PROFILE_FILE", profiles)
+        .env("TESTSIFT_RECORDS", &folder)
+        .status()?;
+    if status.success() {
+        let _ = fs::remove_dir_all(&folder);
+        return Ok(0);
+    }
+    // rustdoc is about to remove the program, which holds the map of its counters.
+    let copy = folder.join(program.file_name().unwrap_or_default());
+    let _ = fs::hard_link(program, &copy).or_else(|_| fs::copy(program, &copy).map(drop));
+    if status.code().is_none() {
+        eprintln!("{status}");
+    }
+    eprintln!("\ntestsift kept: {}", copy.display());
+    Ok(status.code().unwrap_or(1))
 }

@@ -6,6 +6,8 @@ const EXIT: usize = 1;
 const ON_TREE: u32 = 1;
 /// An arc to the exit from a call that may never return.
 const FAKE: u32 = 2;
+/// How many ways of placing the stops are tried.
+const MOST_GUESSES: usize = 512;
 
 struct Arc {
     from: usize,
@@ -13,15 +15,27 @@ struct Arc {
     flags: u32,
 }
 
+/// A line at which calls stopped and never returned.
+pub(crate) struct Stop<Line> {
+    pub(crate) line: Line,
+    pub(crate) calls: i64,
+}
+
+/// A stop, and the block that it is taken to be in.
+type Placed<'a, Line> = (&'a Stop<Line>, usize);
+
 pub(crate) struct Graph<Line> {
+    /// Clang counts a block's only way out as the block begins.
+    counts_early: bool,
     arcs: Vec<Arc>,
     /// The lines of each block.
     blocks: Vec<Vec<Line>>,
 }
 
-impl<Line: Copy> Graph<Line> {
-    pub(super) fn new(blocks: usize) -> Self {
+impl<Line: Copy + PartialEq> Graph<Line> {
+    pub(super) fn new(blocks: usize, counts_early: bool) -> Self {
         Self {
+            counts_early,
             arcs: Vec::new(),
             blocks: vec![Vec::new(); blocks],
         }
@@ -48,6 +62,7 @@ impl<Line: Copy> Graph<Line> {
             .into_iter()
             .map(|lines| lines.into_iter().filter_map(&mut convert).collect());
         Graph {
+            counts_early: self.counts_early,
             arcs: self.arcs,
             blocks: blocks.collect(),
         }
@@ -57,68 +72,85 @@ impl<Line: Copy> Graph<Line> {
         self.blocks.iter().any(|lines| !lines.is_empty())
     }
 
-    /// A crash enters a block and never leaves it, which breaks the rule. So a block with a line of
-    /// the crash's stack is given a way out: the first with which all counts make sense.
+    /// A call that stops enters a block and never leaves it, which breaks the rule. So one of the
+    /// blocks with the stop's line is given a way out: that with which all counts make sense.
     pub(crate) fn add_lines_run(
         &self,
         counters: &[i64],
-        is_stop: impl Fn(&Line) -> bool,
+        stops: &[Stop<Line>],
         run: &mut Vec<Line>,
     ) {
-        let candidates: Vec<_> = (0..self.blocks.len())
-            .filter(|&block| self.blocks[block].iter().any(&is_stop))
-            .collect();
-        let has_way_out = self
-            .arcs
-            .iter()
-            .any(|arc| arc.flags & FAKE != 0 && candidates.contains(&arc.from));
-        let guesses = has_way_out
-            .then_some(None)
-            .into_iter()
-            .chain(candidates.iter().copied().map(Some));
-        let sound = guesses
-            .map(|stop| (stop, self.arc_counts(counters, stop)))
-            .find(|(_, counts)| {
-                let reaches_stop = self
-                    .arcs
-                    .iter()
-                    .zip(counts)
-                    .any(|(arc, &count)| count > 0 && candidates.contains(&arc.to));
-                reaches_stop && counts.iter().all(|&count| count >= 0)
-            });
-        let (stop, counts) = sound.unwrap_or_else(|| (None, self.arc_counts(counters, None)));
-
-        let mut entries = vec![0_i64; self.blocks.len()];
-        for (arc, &count) in self.arcs.iter().zip(&counts) {
-            entries[arc.to] = entries[arc.to].saturating_add(count);
+        let mut guesses: Vec<Vec<Placed<'_, Line>>> = vec![Vec::new()];
+        for stop in stops {
+            let has_stop = |block: &usize| self.blocks[*block].contains(&stop.line);
+            let blocks = Vec::from_iter((0..self.blocks.len()).filter(has_stop));
+            if !blocks.is_empty() {
+                let longer = guesses.iter().flat_map(|guess| {
+                    (blocks.iter()).map(move |&block| [&guess[..], &[(stop, block)]].concat())
+                });
+                guesses = longer.take(MOST_GUESSES).collect();
+            }
         }
-        for (block, lines) in self
-            .blocks
-            .iter()
-            .enumerate()
-            .filter(|&(block, _)| entries[block] > 0)
-        {
-            let cut_short = stop == Some(block) && entries[block] == 1;
-            let last = lines.iter().position(&is_stop).filter(|_| cut_short);
-            run.extend(&lines[..last.map_or(lines.len(), |last| last + 1)]);
+        let solved = (guesses.iter()).map(|guess| (&guess[..], self.arc_counts(counters, guess)));
+        let sound = solved.filter(|(guess, counts)| {
+            let entries = self.entries(counts);
+            counts.iter().all(|&count| count >= 0)
+                && guess
+                    .iter()
+                    .all(|&(stop, block)| entries[block] >= stop.calls)
+        });
+        // The best leaves the fewest other calls unexplained, and blames the least.
+        let best = sound.min_by_key(|(_, counts)| {
+            let taken = self
+                .arcs
+                .iter()
+                .zip(counts)
+                .filter(|(_, count)| **count > 0);
+            let fakes = taken.clone().filter(|(arc, _)| arc.flags & FAKE != 0);
+            (fakes.count(), taken.count())
+        });
+        let (placed, counts) = best.unwrap_or_else(|| (&[], self.arc_counts(counters, &[])));
+
+        for (block, (lines, entries)) in self.blocks.iter().zip(self.entries(&counts)).enumerate() {
+            let stops = placed.iter().filter(|it| it.1 == block).map(|it| it.0);
+            let reached = match entries > stops.clone().map(|stop| stop.calls).sum() {
+                true => lines.len(),
+                false => (stops.filter_map(|stop| lines.iter().rposition(|it| *it == stop.line)))
+                    .max()
+                    .map_or(0, |last| last + 1),
+            };
+            run.extend(&lines[..reached]);
         }
     }
 
+    fn entries(&self, counts: &[i64]) -> Vec<i64> {
+        let mut entries = vec![0_i64; self.blocks.len()];
+        for (arc, &count) in self.arcs.iter().zip(counts) {
+            entries[arc.to] = entries[arc.to].saturating_add(count);
+        }
+        entries
+    }
+
     /// Solves the tree from its leaves inwards. The entry and the exit are one node, its root.
-    fn arc_counts(&self, counters: &[i64], stop: Option<usize>) -> Vec<i64> {
+    fn arc_counts(&self, counters: &[i64], stops: &[Placed<'_, Line>]) -> Vec<i64> {
         let node = |block| if block == EXIT { ENTRY } else { block };
         let mut counters = counters.iter().copied();
         let mut counts = vec![0; self.arcs.len()];
         let mut surplus = vec![0_i64; self.blocks.len()];
         // How many unsolved arcs each node has, and their indices XORed: with one left, that one's.
         let mut unsolved = vec![(0_usize, 0_usize); self.blocks.len()];
-        if let Some(stop) = stop {
-            surplus[stop] = -1;
+        for &(stop, block) in stops {
+            surplus[block] -= stop.calls;
         }
+        let never_left = |block: usize| {
+            let stops = stops.iter().filter(|it| it.1 == block && self.counts_early);
+            let has_one_way = || self.arcs.iter().filter(|arc| arc.from == block).count() == 1;
+            stops.filter(|_| has_one_way()).map(|it| it.0.calls).sum()
+        };
         for (index, arc) in self.arcs.iter().enumerate() {
             let (from, to) = (node(arc.from), node(arc.to));
             if arc.flags & ON_TREE == 0 {
-                counts[index] = counters.next().unwrap_or(0);
+                counts[index] = (counters.next().unwrap_or(0)).wrapping_sub(never_left(arc.from));
                 surplus[from] = surplus[from].wrapping_sub(counts[index]);
                 surplus[to] = surplus[to].wrapping_add(counts[index]);
             } else {
@@ -154,7 +186,7 @@ mod tests {
 
     /// `10: if (a) { 11: b; 12: c; } else { 14: d; } 15: return;`, counted where the arms end.
     fn lines_run(counters: &[i64], stop: u32) -> Vec<u32> {
-        let mut graph = Graph::new(6);
+        let mut graph = Graph::new(6, false);
         for (from, to, flags) in [
             (0, 2, ON_TREE),
             (2, 3, ON_TREE),
@@ -169,7 +201,14 @@ mod tests {
             graph.add_line(block, line).unwrap();
         }
         let mut run = Vec::new();
-        graph.add_lines_run(counters, |&line| line == stop, &mut run);
+        graph.add_lines_run(
+            counters,
+            &[Stop {
+                line: stop,
+                calls: 1,
+            }],
+            &mut run,
+        );
         run
     }
 

@@ -6,7 +6,7 @@ mod words;
 
 use std::borrow::Cow;
 
-pub(super) use self::graph::Graph;
+pub(super) use self::graph::{Graph, Stop};
 use self::words::Words;
 
 const NOTES: &[u8; 4] = b"gcno";
@@ -71,18 +71,20 @@ impl<'a> Notes<'a> {
                 self.functions.push(Function {
                     number,
                     name,
-                    graph: Graph::new(0),
+                    graph: Graph::new(0, false),
                     file,
                     artificial,
                 });
             }
             BLOCKS => {
+                // Clang poses as one of these two, and names no folder.
+                let is_clang = matches!(body.gcc, 4 | 11) && self.folder.is_empty();
                 let count = if body.gcc >= 8 {
                     body.next()? as usize
                 } else {
                     body.count()
                 };
-                self.functions.last_mut()?.graph = Graph::new(count.min(most_blocks));
+                self.functions.last_mut()?.graph = Graph::new(count.min(most_blocks), is_clang);
             }
             ARCS => {
                 let from = body.next()?;
@@ -163,7 +165,7 @@ mod tests {
             };
             read_counters(&file(COUNTERS), 0, |_, _| {});
             for function in Notes::read(&file(NOTES)).into_iter().flat_map(|notes| notes.functions) {
-                function.graph.add_lines_run(&[1, i64::MAX], |_| true, &mut Vec::new());
+                function.graph.add_lines_run(&[1, i64::MAX], &[Stop { line: (0, 1), calls: 2 }], &mut Vec::new());
             }
         }
     }

@@ -17,7 +17,7 @@ endif()
 # Counters in the standard library and GoogleTest would only cost time.
 set(testsift_unmeasured "/include/(c..|gmock|gtest)/|/google(mock|test)/src/")
 # -w, since code that is free of warnings when optimised need not be so at -O0.
-foreach(flag IN ITEMS --coverage -O0 -g1 -w "-fprofile-exclude-files=${testsift_unmeasured}")
+foreach(flag IN ITEMS --coverage -O0 -g1 -gno-split-dwarf -w "-fprofile-exclude-files=${testsift_unmeasured}")
   add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${flag}>")
 endforeach()
 
@@ -36,11 +36,14 @@ if(UNIX)
     "${CMAKE_${testsift_language}_COMPILER_ARG1} ${CMAKE_${testsift_language}_FLAGS}")
   execute_process(
     COMMAND "${CMAKE_${testsift_language}_COMPILER}" ${testsift_flags} -x c -std=gnu99 -w -fPIC
+            -O1 -g0 -fno-sanitize=all -fno-lto
             -c "${CMAKE_CURRENT_LIST_DIR}/crash.c" -o "${testsift_object}"
     RESULT_VARIABLE testsift_failed)
-  if(testsift_failed)
-    message(WARNING "testsift could not build its crash handler: tests that crash will lose their lines")
-  else()
+  if(NOT testsift_failed)
     testsift_link("${testsift_object}")
+    if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+      testsift_link("-Wl,--wrap=_exit,--wrap=_Exit,--wrap=quick_exit,--wrap=raise")
+      testsift_link("-Wl,--wrap=signal,--wrap=__sysv_signal,--wrap=sigaction")
+    endif()
   endif()
 endif()

@@ -1,104 +1,167 @@
-// Saves gcov's counters and the stack when a signal ends a test. Each program and shared library
-// has counters of its own, so each gets a copy of this, and the handlers call one another.
-#define _GNU_SOURCE
-#include <fcntl.h>
-#include <signal.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
-#ifdef __GLIBC__
-#include <execinfo.h>
-#include <link.h>
-#endif
+// Saves gcov's counters and the stack when a test ends without running its destructors: by a
+// signal, a sanitizer or _exit. Each program and shared library has counters of its own, so each gets
+// a copy of this, and the handlers call one another.
+#define ONE_STACK_PER_THREAD
+#include "stops.h"
+
+#include <pthread.h>
 
 void __gcov_dump(void);
+void __gcov_reset(void);
 
-enum { FRAME_LIMIT = 128, PATH_LIMIT = 4096, STACK_SIZE = 1 << 18, SECONDS_TO_SAVE = 5 };
+enum { STACK_SIZE = 1 << 18, SECONDS_TO_SAVE = 5 };
 
-static const int fatal_signals[] = {SIGABRT, SIGALRM, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTERM, SIGTRAP};
+// Tests leave this signal alone, so its handler leads to those of all modules.
+#define CHAIN_SIGNAL SIGXCPU
+
+static const int fatal_signals[] = {SIGABRT, SIGALRM, SIGBUS,  SIGFPE,  SIGILL,
+                                    SIGINT,  SIGSEGV, SIGTERM, SIGTRAP, CHAIN_SIGNAL};
 enum { SIGNAL_COUNT = sizeof fatal_signals / sizeof *fatal_signals };
 static struct sigaction earlier_actions[SIGNAL_COUNT];
-// Read at the start, since tests may change their environment.
-static char stack_path[PATH_LIMIT];
+// A child of vfork shares this memory, and must leave the counters to its parent.
+static pid_t owner;
+static volatile sig_atomic_t is_saved;
 
-#ifdef __GLIBC__
-struct frame {
-    uintptr_t address;
-    int file;
-};
-
-static int write_frame_if_inside(struct dl_phdr_info *module, size_t size, void *data) {
-    (void)size;
-    const struct frame *frame = data;
-    const uintptr_t offset = frame->address - module->dlpi_addr;
-    for (int index = 0; index < module->dlpi_phnum; index++) {
-        const ElfW(Phdr) *segment = &module->dlpi_phdr[index];
-        if (segment->p_type == PT_LOAD && offset - segment->p_vaddr < segment->p_memsz) {
-            char program[PATH_LIMIT] = "";
-            const int is_program = !*module->dlpi_name && readlink("/proc/self/exe", program, sizeof program - 1) > 0;
-            dprintf(frame->file, "%#lx %s\n", (unsigned long)offset, is_program ? program : module->dlpi_name);
-            return 1;
-        }
-    }
-    return 0;
-}
-
-// Writes an offset and a module for each frame below the handler, which returns to `trampoline`.
-static void write_stack(const void *trampoline) {
-    void *addresses[FRAME_LIMIT];
-    const int count = backtrace(addresses, FRAME_LIMIT);
-    const int file = open(stack_path, O_WRONLY | O_CREAT | O_EXCL, 0666);
-    if (file < 0) {
-        return;
-    }
-    int handler = 0;
-    while (handler < count && addresses[handler] != trampoline) {
-        handler++;
-    }
-    for (int index = handler + 1; index < count; index++) {
-        // A caller's address is that of the instruction after its call.
-        struct frame frame = {(uintptr_t)addresses[index] - (index > handler + 1), file};
-        dl_iterate_phdr(write_frame_if_inside, &frame);
-    }
-    close(file);
-}
+#ifdef __linux__
+// The linker refuses a hidden one if a shared library calls the function too.
+#define WRAPPER __attribute__((weak, visibility("default")))
+#define REAL(name) __real_##name
+typedef void (*handler)(int);
+int __real_raise(int number);
 #else
-static void write_stack(const void *trampoline) { (void)trampoline; }
+#define REAL(name) name
 #endif
+int REAL(sigaction)(int number, const struct sigaction *action, struct sigaction *earlier);
 
-static void save_and_pass_on(int number, siginfo_t *info, void *context) {
-    struct sigaction earlier = {0};
+static int index_of(int number) {
     for (int index = 0; index < SIGNAL_COUNT; index++) {
         if (fatal_signals[index] == number) {
-            earlier = earlier_actions[index];
+            return index;
         }
     }
+    return -1;
+}
+
+// gcov reads this as it writes. Without it, the counters would go among the objects.
+static void direct_counters(void) {
+    if (*records && !getenv("GCOV_PREFIX")) {
+        setenv("GCOV_PREFIX", records, 1);
+    }
+}
+
+static void save(const char *cause, const void *first_frame) {
+    if (getpid() != owner || is_saved) {
+        return;
+    }
+    is_saved = 1;
     // Saving allocates, which waits for ever if the crash was in the allocator.
+    const struct sigaction ending = {.sa_handler = SIG_DFL};
     sigset_t alarm_only;
     sigemptyset(&alarm_only);
     sigaddset(&alarm_only, SIGALRM);
-    signal(SIGALRM, SIG_DFL);
+    REAL(sigaction)(SIGALRM, &ending, NULL);
     sigprocmask(SIG_UNBLOCK, &alarm_only, NULL);
     alarm(SECONDS_TO_SAVE);
+    if (write_stack(cause, first_frame)) {
+        write_other_stacks();
+    }
+    direct_counters();
     __gcov_dump();
-    write_stack(__builtin_return_address(0));
+#ifdef __clang__
+    // Another copy of this file may save the same counters, and Clang would add them again.
+    __gcov_reset();
+#endif
     alarm(0);
+}
 
-    if (earlier.sa_flags & SA_SIGINFO) {
-        earlier.sa_sigaction(number, info, context);
-    } else {
-        sigaction(number, &earlier, NULL);
-        raise(number);
+static void save_all(const char *cause, const void *first_frame) {
+    save(cause, first_frame);
+    struct sigaction chain;
+    if (getpid() == owner && REAL(sigaction)(CHAIN_SIGNAL, NULL, &chain) == 0 && (chain.sa_flags & SA_SIGINFO)) {
+        chain.sa_sigaction(CHAIN_SIGNAL, NULL, NULL);
     }
 }
 
-__attribute__((constructor(101))) static void install(void) {
-    const char *path = getenv("TESTSIFT_STACK");
-    if (!path) {
+// Without `info` it was called by save_all, and the process goes on.
+static void save_and_pass_on(int number, siginfo_t *info, void *context) {
+    const int index = index_of(number);
+    if (index < 0) {
         return;
     }
-    snprintf(stack_path, sizeof stack_path, "%s", path);
+    const struct sigaction *earlier = &earlier_actions[index];
+    save("crash", __builtin_return_address(0));
+    if (earlier->sa_flags & SA_SIGINFO) {
+        earlier->sa_sigaction(number, info, context);
+    } else if (info || number != CHAIN_SIGNAL) {
+        save_all("crash", __builtin_return_address(0));
+        REAL(sigaction)(number, earlier, NULL);
+        REAL(raise)(number);
+    }
+}
+
+static const struct sigaction saving = {.sa_sigaction = save_and_pass_on, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+
+static void claim(void) { owner = getpid(); }
+
+#ifdef __linux__
+#include <sys/auxv.h>
+
+void __sanitizer_set_death_callback(void (*callback)(void)) __attribute__((weak));
+extern const char __ehdr_start __attribute__((weak, visibility("hidden")));
+
+static void save_for_sanitizer(void) { save_all("crash", __builtin_return_address(0)); }
+
+// The linker sends the project's calls of these functions here.
+#define WRAP_EXIT(name)                                \
+    void __real_##name(int code);                      \
+    WRAPPER void __wrap_##name(int code) {             \
+        save_all("exit", __builtin_return_address(0)); \
+        __real_##name(code);                           \
+    }
+WRAP_EXIT(_exit)
+WRAP_EXIT(_Exit)
+WRAP_EXIT(quick_exit)
+
+// A test's own handler often ends by asking for the default, to die of the same signal.
+static void take_back(int number) {
+    struct sigaction current;
+    const int index = index_of(number);
+    if (owner && index >= 0 && __real_sigaction(number, NULL, &current) == 0 && current.sa_handler == SIG_DFL) {
+        earlier_actions[index] = (struct sigaction){.sa_handler = SIG_DFL};
+        __real_sigaction(number, &saving, NULL);
+    }
+}
+
+#define WRAP_SIGNAL(name)                                       \
+    handler __real_##name(int number, handler wanted);          \
+    WRAPPER handler __wrap_##name(int number, handler wanted) { \
+        const handler earlier = __real_##name(number, wanted);  \
+        take_back(number);                                      \
+        return earlier;                                         \
+    }
+WRAP_SIGNAL(signal)
+#ifdef __GLIBC__
+WRAP_SIGNAL(__sysv_signal)
+#endif
+
+WRAPPER int __wrap_sigaction(int number, const struct sigaction *action, struct sigaction *earlier) {
+    const int result = __real_sigaction(number, action, earlier);
+    take_back(number);
+    return result;
+}
+
+WRAPPER int __wrap_raise(int number) {
+    take_back(number);
+    return __real_raise(number);
+}
+#endif
+
+__attribute__((constructor(101))) static void install(void) {
+    if (!find_records()) {
+        return;
+    }
+    claim();
+    pthread_atfork(NULL, NULL, claim);
 
     // A stack overflow leaves the handler no room on the usual stack.
     static char room[STACK_SIZE];
@@ -107,26 +170,35 @@ __attribute__((constructor(101))) static void install(void) {
         stack = (stack_t){.ss_sp = room, .ss_size = sizeof room};
         sigaltstack(&stack, NULL);
     }
-    const struct sigaction action = {.sa_sigaction = save_and_pass_on, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     for (int index = 0; index < SIGNAL_COUNT; index++) {
-        sigaction(fatal_signals[index], NULL, &earlier_actions[index]);
+        REAL(sigaction)(fatal_signals[index], NULL, &earlier_actions[index]);
         if (earlier_actions[index].sa_handler != SIG_IGN) {
-            sigaction(fatal_signals[index], &action, NULL);
+            REAL(sigaction)(fatal_signals[index], &saving, NULL);
         }
     }
-    // CTest kills a test that hangs, so such a test is run again with an alarm.
-    const char *seconds = getenv("TESTSIFT_ALARM");
-    if (seconds) {
-        alarm((unsigned)strtoul(seconds, NULL, 10));
+#ifdef __linux__
+    if (__sanitizer_set_death_callback) {
+        __sanitizer_set_death_callback(save_for_sanitizer);
     }
+#endif
 }
 
-// A library that is unloaded must take its handler along.
+// It runs just before gcov writes the counters.
 __attribute__((destructor(101))) static void uninstall(void) {
+    direct_counters();
+#if defined(__linux__) && defined(__clang__)
+    // Unlike GCC, Clang takes every call to return, so it needs the callers of exit. A library may
+    // just be unloaded.
+    const int is_program = getauxval(AT_PHDR) - (uintptr_t)&__ehdr_start < (uintptr_t)getpagesize();
+    if (is_program && write_stack("exit", __builtin_return_address(0))) {
+        write_other_stacks();
+    }
+#endif
+    // A library that is unloaded must take its handler along.
     for (int index = 0; index < SIGNAL_COUNT; index++) {
         struct sigaction current;
-        if (sigaction(fatal_signals[index], NULL, &current) == 0 && current.sa_sigaction == save_and_pass_on) {
-            sigaction(fatal_signals[index], &earlier_actions[index], NULL);
+        if (REAL(sigaction)(fatal_signals[index], NULL, &current) == 0 && current.sa_sigaction == save_and_pass_on) {
+            REAL(sigaction)(fatal_signals[index], &earlier_actions[index], NULL);
         }
     }
 }

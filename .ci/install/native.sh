@@ -1,0 +1,6 @@
+# shellcheck shell=bash
+# Clang, beside the machine's GCC, and cargo-nextest.
+
+apt_install clang-14 libclang-rt-14-dev
+conda_install nextest cargo-nextest=0.9.132
+export TESTSIFT_NEXTEST=$TESTSIFT_TOOLS/nextest/bin

@@ -1,0 +1,210 @@
+//! From a job that has ended to the records of its tests.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use testsift_core::{Frame, Outcome, Test};
+use testsift_process::Ending;
+
+use super::build::Build;
+use super::googletest::{self, Case};
+use super::job::{Job, Running};
+use super::lines::Lines;
+use crate::Error;
+use crate::session::{Session, TestRun};
+use crate::stops::{Cause, Stack, Symbolizer};
+
+/// A stack overflow repeats a few frames many times.
+const SHOWN_FRAMES: usize = 20;
+
+#[derive(Clone, Copy)]
+pub(super) enum End<'a> {
+    /// CTest's words for it.
+    Verdict(&'a str),
+    /// We stopped it.
+    Stopped,
+}
+
+/// A job's tests, and jobs for the cases that a crash has kept from running.
+pub(super) type Ended<'a> = (Vec<TestRun>, Vec<Job<'a>>);
+
+pub(super) struct Results<'a> {
+    session: &'a Session<'a>,
+    build: &'a Build,
+    lines: Lines<'a>,
+    symbolizer: Symbolizer,
+}
+
+impl<'a> Results<'a> {
+    pub(super) fn new(session: &'a Session<'a>, build: &'a Build) -> Self {
+        Self {
+            session,
+            build,
+            lines: Lines::new(session, build),
+            symbolizer: Symbolizer::default(),
+        }
+    }
+
+    pub(super) fn of(
+        &mut self,
+        running: &Running<'a>,
+        end: End<'_>,
+        records: &Path,
+    ) -> Result<Ended<'a>, Error> {
+        let job = &running.job;
+        let mut tests = Vec::new();
+        for (case, outcome, duration, output) in &running.ended {
+            tests.push(self.test(
+                job.name_of(case),
+                Some(case),
+                *outcome,
+                *duration,
+                &output.text(),
+            ));
+        }
+        let output = running.output.text();
+        let mut outcome = match end {
+            End::Verdict(verdict) => outcome(verdict),
+            End::Stopped => Outcome::Failed,
+        };
+        let case = running
+            .case
+            .or(job.cases.first().copied().filter(|_| job.cases.len() == 1));
+        if let (Some(case), Outcome::Passed) = (case, outcome) {
+            let said = output
+                .lines()
+                .filter_map(googletest::event)
+                .find_map(|event| event.1);
+            outcome = said.unwrap_or(if case.is_disabled() {
+                Outcome::Skipped
+            } else {
+                outcome
+            });
+        }
+        let is_left =
+            |it: &&Case| !running.has_ended(it) && case.is_none_or(|case| !std::ptr::eq(case, *it));
+        let mut left = Vec::from_iter(job.cases.iter().copied().filter(is_left));
+        let has_failed_case = tests.iter().any(Test::failed);
+        // With brief output, a program does not name the cases that pass.
+        if running.case.is_none() && (outcome != Outcome::Failed || has_failed_case) {
+            for case in left.drain(..) {
+                let is_skipped = case.is_disabled() || outcome == Outcome::Skipped;
+                let outcome = if is_skipped {
+                    Outcome::Skipped
+                } else {
+                    Outcome::Passed
+                };
+                tests.push(self.test(job.name_of(case), Some(case), outcome, Duration::ZERO, ""));
+            }
+        }
+        let mut runs = Vec::from_iter(tests.into_iter().map(|test| TestRun {
+            test,
+            covered: Vec::new(),
+        }));
+        let is_named = (self.session.selection().only.iter()).any(|it| it.contains(&job.test.name));
+        let is_own_failure =
+            outcome == Outcome::Failed && (!has_failed_case || matches!(end, End::Stopped));
+        if case.is_some() || job.cases.is_empty() || is_own_failure || is_named {
+            let test = self.test(
+                running.name(),
+                case,
+                outcome,
+                running.latest.elapsed(),
+                &output,
+            );
+            runs.push(self.with_records(test, end, records)?);
+        }
+        // Without a case to blame, starting the program again would end the same way.
+        let again = running.case.map(|_| job.for_cases(&left));
+        Ok((runs, again.unwrap_or_default()))
+    }
+
+    fn test(
+        &self,
+        name: String,
+        case: Option<&Case>,
+        outcome: Outcome,
+        duration: Duration,
+        output: &str,
+    ) -> Test {
+        let mut test = Test::new(name, outcome);
+        test.duration = Some(duration);
+        if let Some((file, line)) = case.and_then(|case| case.file.as_ref().zip(case.line)) {
+            (test.file, test.line) = (self.session.relative(file), Some(line));
+        }
+        if test.failed() {
+            let output = self.build.tree.as_original(output);
+            test.frames = self.session.frames_in(&output);
+            test.failure = Some(output);
+        }
+        test
+    }
+
+    fn with_records(
+        &mut self,
+        mut test: Test,
+        end: End<'_>,
+        records: &Path,
+    ) -> Result<TestRun, Error> {
+        let stacks = self.symbolizer.take(records, self.session.folder());
+        if let Some(output) = &test.failure {
+            let ending = match end {
+                End::Stopped => self.session.explain_crash(&test.name, Ending::TimedOut),
+                End::Verdict(verdict) => {
+                    format!(
+                        "ctest: {}",
+                        verdict.replace("***", " ").trim().trim_end_matches(':')
+                    )
+                }
+            };
+            let frames = self.frames(&stacks, end, output);
+            let shown = frames.iter().take(SHOWN_FRAMES);
+            let shown =
+                String::from_iter(shown.map(|it| format!("\n    at {}:{}", it.file, it.line)));
+            test.failure = Some(format!("{output}\n{ending}{shown}").trim_start().to_owned());
+            test.frames.splice(0..0, frames);
+        }
+        let covered = self.lines.covered(records, &stacks)?;
+        // A server that the test has left behind may still write there.
+        let _ = fs::remove_dir_all(records);
+        Ok(TestRun { test, covered })
+    }
+
+    /// A death test leaves a stack too, and goes on.
+    fn frames(&self, stacks: &[Stack], end: End<'_>, output: &str) -> Vec<Frame> {
+        let has_crashed = match end {
+            End::Verdict(verdict) => ["Exception", "aborted", "Timeout"]
+                .iter()
+                .any(|it| verdict.contains(it)),
+            End::Stopped => true,
+        };
+        let has_finished_case =
+            (output.lines().filter_map(googletest::event)).any(|it| it.1.is_some());
+        let (others, own): (Vec<_>, Vec<_>) =
+            stacks.iter().partition(|it| it.cause == Cause::OtherThread);
+        let stacks = match own.len() {
+            _ if has_crashed => [own, others].concat(),
+            1 if !has_finished_case => own,
+            _ => Vec::new(),
+        };
+        let mut places = Vec::from_iter(
+            stacks
+                .iter()
+                .flat_map(|it| &it.places)
+                .map(|it| (&it.path, it.line)),
+        );
+        places.dedup();
+        let frame = |(path, line): (&String, u32)| self.build.tree.frame(self.session, path, line);
+        places.into_iter().filter_map(frame).collect()
+    }
+}
+
+pub(super) fn outcome(verdict: &str) -> Outcome {
+    match verdict.trim_start_matches('*') {
+        "Passed" => Outcome::Passed,
+        "Not Run (Disabled)" => Outcome::Skipped,
+        other if other.starts_with("Skipped") => Outcome::Skipped,
+        _ => Outcome::Failed,
+    }
+}

@@ -1,0 +1,264 @@
+//! The real CMake and CTest, on projects that test their edges.
+#![cfg(target_os = "linux")]
+
+use std::fs;
+use std::process::Command;
+use std::time::Duration;
+
+use testsift_collect::{Collection, Mode, Options, Request, Runner, Warning};
+use testsift_core::Outcome::{Failed, Passed, Skipped};
+use testsift_core::Silent;
+
+use crate::project::{Project, collect, covered, frames, names, test, words};
+use crate::untouched::Untouched;
+
+const START: &str = "cmake_minimum_required(VERSION 3.21)\nproject(app C)\n";
+const FEE: &str = "int fee(int n) {\n  if (n > 10)\n    return n * 3;\n  return n;\n}\n";
+const CHECK_FEE: &str = "#include <stdlib.h>\nint fee(int);\n\
+    int main(int c, char **v) { return fee(atoi(v[1])) != atoi(v[2]); }\n";
+
+fn run(options: &Options) -> Collection {
+    let tree = Untouched::of(&options.root);
+    let collection = collect(options);
+    tree.check();
+    collection
+}
+
+fn succeeds(project: &Project, line: &str) -> bool {
+    let words = words(line);
+    let mut command = Command::new(&words[0]);
+    let output = command
+        .args(&words[1..])
+        .current_dir(&project.root)
+        .output();
+    output.unwrap().status.success()
+}
+
+#[test]
+#[ignore = "needs CMake, Make and GCC"]
+fn a_build_that_writes_among_the_sources_leaves_the_users_alone() {
+    let lists = "set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_SOURCE_DIR}/bin)
+        set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_SOURCE_DIR}/lib)
+        configure_file(where.in ${CMAKE_SOURCE_DIR}/where.txt)
+        add_library(fee fee.c)
+        add_subdirectory(tests)";
+    let tests = "enable_testing()
+        foreach(name one other)
+          add_executable(${name} ${name}.c)
+          target_link_libraries(${name} fee)
+        endforeach()
+        add_test(NAME small COMMAND one 1 1)
+        add_test(NAME large COMMAND one 20 40)
+        add_test(NAME other COMMAND other 2 2)";
+    let project = Project::new(&[
+        ("CMakeLists.txt", &format!("{START}{lists}")),
+        ("where.in", "${CMAKE_BINARY_DIR}"),
+        ("fee.c", FEE),
+        ("tests/CMakeLists.txt", tests),
+        ("tests/one.c", CHECK_FEE),
+        ("tests/other.c", CHECK_FEE),
+    ]);
+    assert!(succeeds(&project, "cmake -S . -B build") && succeeds(&project, "cmake --build build"));
+    let mut options = project.options();
+    options.command = words("ctest --test-dir build/tests");
+    // The second run finds the user's programs newer than its objects.
+    for _ in 0..2 {
+        let spectrum = run(&options).spectrum;
+        assert_eq!(names(&spectrum, Failed), ["large"]);
+        assert_eq!(
+            covered(&spectrum, "large"),
+            ["fee.c:1", "fee.c:2", "fee.c:3"]
+        );
+        assert!(succeeds(&project, "cmake --build build --clean-first"));
+    }
+
+    project.write("tests/other.c", "no C");
+    let collection = run(&options);
+    assert_eq!(
+        names(&collection.spectrum, Failed),
+        ["(build)", "large", "other"]
+    );
+    assert_eq!(names(&collection.spectrum, Passed), ["small"]);
+    assert!(
+        matches!(&collection.warnings[..], [Warning::PartNotBuilt { part, .. }] if part == "other")
+    );
+}
+
+#[test]
+#[ignore = "needs CMake and GCC"]
+fn a_test_preset_chooses_the_build_and_the_tests() {
+    let lists = r#"enable_testing()
+        add_executable(one fee.c tests/one.c)
+        add_test(NAME unit COMMAND sh -c "./one $FARE ${EXPECTED}")
+        add_test(NAME slow COMMAND one 1 2)"#;
+    let presets = r#"{"version": 3,
+        "configurePresets": [{"name": "dev", "binaryDir": "${sourceDir}/build",
+            "cacheVariables": {"EXPECTED": "60"}, "environment": {"FARE": "20"}}],
+        "testPresets": [{"name": "base", "hidden": true, "configurePreset": "dev"},
+            {"name": "quick", "inherits": "base", "filter": {"exclude": {"name": "slow"}}}]}"#;
+    let project = Project::new(&[
+        ("CMakeLists.txt", &format!("{START}{lists}")),
+        ("CMakePresets.json", presets),
+        ("fee.c", FEE),
+        ("tests/one.c", CHECK_FEE),
+    ]);
+    let mut options = project.options();
+    options.command = words("ctest --preset quick");
+    let spectrum = run(&options).spectrum;
+    assert_eq!(
+        (spectrum.test_count(), names(&spectrum, Passed)),
+        (1, vec!["unit"])
+    );
+}
+
+const ENDINGS: &str = "#include <stdlib.h>
+#include <unistd.h>
+int finish(int how, int *nothing) {
+  int *freed = malloc(sizeof *freed);
+  free(freed);
+  if (how == 'f')
+    how = *freed;
+  if (how == 'e')
+    _exit(1);
+  if (how == 's')
+    how = *nothing;
+  while (how == 'h')
+    pause();
+  return 0;
+}
+";
+
+const HANDLERS: &str = r#"#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+int finish(int how, int *nothing);
+static void leave(int number) { _exit(2); }
+static void again(int number) { signal(number, SIG_DFL); raise(number); }
+static void tear_down(int number) { fclose(fopen(getenv("TORN_DOWN"), "w")); again(number); }
+int main(int count, char **words) {
+  if (words[1][1] == 'l') signal(SIGSEGV, leave);
+  if (words[1][1] == 'a') signal(SIGSEGV, again);
+  if (words[1][1] == 't') signal(SIGINT, tear_down);
+  return finish(words[1][0], NULL);
+}
+"#;
+
+fn each_ending_keeps_its_lines_and_stack(compiler: &str) {
+    let lists = r#"enable_testing()
+        add_compile_options(-g -fsanitize=address)
+        add_link_options(-fsanitize=address)
+        add_library(end SHARED end.c)
+        target_link_options(end PRIVATE "-Wl,--version-script=${CMAKE_SOURCE_DIR}/end.map")
+        add_executable(run tests/run.c)
+        target_link_libraries(run end)
+        foreach(name freed exit segv slipping same ht passes)
+          add_test(NAME ${name} COMMAND run ${name})
+        endforeach()
+        add_test(NAME cleared COMMAND sh -c "env -i ./run f; exit $?")
+        add_test(NAME limited COMMAND run h)
+        set_tests_properties(limited PROPERTIES TIMEOUT 2)"#;
+    let project = Project::new(&[
+        ("CMakeLists.txt", &format!("{START}{lists}")),
+        ("end.map", "{ global: finish; local: *; };"),
+        ("end.c", ENDINGS),
+        ("tests/run.c", HANDLERS),
+    ]);
+    let torn_down = project.root.with_file_name("torn down");
+    let mut options = project.options();
+    options.environment = vec![
+        ("CC".into(), compiler.into()),
+        ("TORN_DOWN".into(), torn_down.display().to_string()),
+    ];
+    (options.time_limit, options.confirm) = (Some(Duration::from_secs(5)), false);
+    let spectrum = run(&options).spectrum;
+    assert_eq!(names(&spectrum, Passed), ["passes"]);
+    for (name, lines) in [
+        ("freed", &[7][..]),
+        ("cleared", &[7]),
+        ("exit", &[8, 9]),
+        ("segv", &[8, 10, 11]),
+        ("slipping", &[8, 10, 11]),
+        ("same", &[8, 10, 11]),
+        ("ht", &[8, 10, 12, 13]),
+        ("limited", &[8, 10, 12, 13]),
+    ] {
+        let lines = Vec::from_iter(
+            [3, 4, 5, 6]
+                .iter()
+                .chain(lines)
+                .map(|it| format!("end.c:{it}")),
+        );
+        assert_eq!(covered(&spectrum, name), lines, "{name}");
+        let mut frames = frames(test(&spectrum, name)).into_iter();
+        assert_eq!(
+            frames.find(|it| it.starts_with("end.c")).as_ref(),
+            lines.last(),
+            "{name}"
+        );
+    }
+    assert!(fs::exists(torn_down).unwrap());
+}
+
+#[test]
+#[ignore = "needs CMake and GCC"]
+fn with_gcc_each_ending_keeps_its_lines_and_stack() {
+    each_ending_keeps_its_lines_and_stack("gcc");
+}
+
+#[test]
+#[ignore = "needs CMake and Clang"]
+fn with_clang_each_ending_keeps_its_lines_and_stack() {
+    each_ending_keeps_its_lines_and_stack("clang-14");
+}
+
+#[test]
+#[ignore = "needs CMake, GCC and GoogleTest"]
+fn plain_cases_share_their_program_as_they_do_under_ctest() {
+    let lists = "enable_language(CXX)
+        enable_testing()
+        find_package(GTest REQUIRED)
+        add_executable(cases tests/cases.cpp)
+        target_link_libraries(cases GTest::gtest_main)
+        add_test(NAME all COMMAND cases)";
+    let cases = "#include <gtest/gtest.h>
+        static int uses;
+        TEST(S, First) { EXPECT_EQ(++uses, 1); }
+        TEST(S, Second) { EXPECT_EQ(++uses, 1); }
+        TEST(S, Skips) { GTEST_SKIP(); }
+        TEST(S, Aborts) { abort(); }
+        TEST(S, DISABLED_Waits) {}
+        TEST(S, Last) {}";
+    let project = Project::new(&[
+        ("CMakeLists.txt", &format!("{START}{lists}")),
+        ("tests/cases.cpp", cases),
+    ]);
+    let mut options = project.options();
+    options.coverage = false;
+    let runner = Runner::prepare(&options, &Silent).unwrap();
+    let run = |request| runner.run(&request, &Silent).unwrap().spectrum;
+    let whole = run(Request::all(Mode::Plain));
+    assert_eq!(names(&whole, Failed), ["all/S.Second", "all/S.Aborts"]);
+    assert_eq!(names(&whole, Passed), ["all/S.First", "all/S.Last"]);
+    assert_eq!(
+        names(&whole, Skipped),
+        ["all/S.Skips", "all/S.DISABLED_Waits"]
+    );
+    assert!(
+        test(&whole, "all/S.Second")
+            .failure
+            .as_ref()
+            .unwrap()
+            .contains("++uses")
+    );
+    let second = words("all/S.Second");
+    assert_eq!(
+        names(&run(Request::only(Mode::Plain, &second)), Passed),
+        second
+    );
+    let both = words("all/S.First all/S.Second");
+    assert_eq!(
+        names(&run(Request::in_order(Mode::Plain, &both)), Failed),
+        second
+    );
+}
