@@ -172,7 +172,8 @@ __attribute__((constructor(101))) static void install(void) {
     }
     for (int index = 0; index < SIGNAL_COUNT; index++) {
         REAL(sigaction)(fatal_signals[index], NULL, &earlier_actions[index]);
-        if (earlier_actions[index].sa_handler != SIG_IGN) {
+        // A job in the background ignores SIGINT, and is killed soon after it.
+        if (earlier_actions[index].sa_handler != SIG_IGN || fatal_signals[index] == SIGINT) {
             REAL(sigaction)(fatal_signals[index], &saving, NULL);
         }
     }
