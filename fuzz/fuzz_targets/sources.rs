@@ -1,28 +1,20 @@
-//! Source code and failure messages, as `sift`, the collectors and the generators scan them.
+//! Source code and failure messages, as `sift`, the collectors and the generators read them.
 #![no_main]
-#![allow(dead_code, reason = "private modules are included whole")]
-
-#[path = "../../crates/generate/src/java/source.rs"]
-mod java;
-#[path = "../../crates/collect/src/pytest/functions.rs"]
-mod python;
-#[path = "../../crates/collect/src/cargo/outline.rs"]
-mod rust;
 
 use std::hint::black_box;
 
 use testsift_core::{Element, Outcome, Silent, SpectrumBuilder, Test};
 use testsift_localize::{Level, Method, Project};
+use testsift_syntax::{JavaFile, RustFile, edits};
 
-const FILES: [&str; 4] = ["a.py", "a.rs", "a.js", "a.c"];
+const FILES: [&str; 7] = ["a.py", "a.rs", "a.go", "A.java", "a.js", "a.c", "a.cpp"];
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    black_box((java::package(text), java::test_methods(text)));
-    black_box(python::Functions::of(text).at(3));
-    black_box(rust::Outline::of(text).map(|outline| outline.is_test(3)));
+    let file = FILES[text.len() % FILES.len()];
+    black_box((JavaFile::parse(text), RustFile::parse(text)));
+    black_box(edits(file, text, 3));
 
     let mut builder = SpectrumBuilder::new();
-    let file = FILES[text.len() % FILES.len()];
     let lines: Vec<_> = (1..60)
         .map(|line| builder.element(Element::at(file, line)))
         .collect();

@@ -6,6 +6,7 @@ use std::{env, fs};
 
 use testsift_files::read_text;
 use testsift_process::Command;
+use testsift_syntax::Language;
 use walkdir::{DirEntry, WalkDir};
 
 use super::definition::{Subject, dotted_name};
@@ -227,12 +228,9 @@ fn modules(import_root: &Path, top: &Path) -> Vec<(String, PathBuf)> {
 
 fn defines_something(file: &Path) -> bool {
     let source = read_text(file).unwrap_or_default();
-    let is_definition = |line: &str| {
-        ["def ", "class "]
-            .iter()
-            .any(|keyword| line.trim_start().starts_with(keyword))
-    };
-    source.lines().any(is_definition)
+    Language::PYTHON.outline(&source).is_none_or(|outline| {
+        !outline.functions.is_empty() || outline.definitions.iter().any(|one| one.opens_class)
+    })
 }
 
 fn versions(python: &Path) -> Result<BTreeMap<String, String>, Error> {

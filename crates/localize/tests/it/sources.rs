@@ -225,6 +225,21 @@ fn a_helper_shares_the_name_of_its_caller_if_its_coverage_is_worse() {
 }
 
 #[test]
+fn what_a_tested_class_calls_shares_its_name() {
+    let files = [
+        (
+            "Cart.java",
+            "class Cart { void add() {\n Tax.of(a);@fp\n} }",
+        ),
+        ("Tax.java", "class Tax { int of() {\n return a;@f\n} }"),
+    ];
+    assert_eq!(
+        ranked_with(testsift_syntax::outline, "CartTest#t", &files)[0],
+        "Tax.java:2; under Cart, which is named like a failing test"
+    );
+}
+
+#[test]
 fn only_the_files_that_bear_on_the_failure_are_parsed() {
     static PARSED: Mutex<Vec<String>> = Mutex::new(Vec::new());
     let parser: Parser = |path, text| {

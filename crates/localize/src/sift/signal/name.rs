@@ -1,6 +1,6 @@
 //! A function, its class or its file is named like a failing test.
 //!
-//! A test that is named after a function also tests what that function calls. So a callee shares
+//! A test that is named after a function or a class also tests what that calls. So a callee shares
 //! the caller's factor, if coverage speaks more against it than against the caller.
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,9 +9,10 @@ use testsift_core::outline::TokenKind;
 use super::evidence::{Case, Evidence, NOTABLE};
 use super::resemblance::{FailingNames, Resemblance, class_and_name};
 use crate::sift::reason::Reason;
+use crate::sift::words::file_stem;
 
 /// How many of the functions that are most like the tests are followed, and through how many calls.
-const MOST_CALLERS: usize = 8;
+const MOST_CALLERS: usize = 64;
 const DEEPEST_CALL: usize = 3;
 
 pub(super) fn gather(case: &Case<'_>, evidence: &mut Evidence) {
@@ -32,7 +33,9 @@ pub(super) fn gather(case: &Case<'_>, evidence: &mut Evidence) {
 
 fn share_with_callees(case: &Case<'_>, likeness: &[Resemblance], evidence: &mut Evidence) {
     let functions = &case.lines.functions;
-    let is_caller = |&at: &usize| likeness[at].name >= NOTABLE && functions[at].borrowed.is_none();
+    let is_caller = |&at: &usize| {
+        likeness[at].name.max(likeness[at].owner) >= NOTABLE && functions[at].borrowed.is_none()
+    };
     let mut callers: Vec<usize> = (0..functions.len()).filter(is_caller).collect();
     if callers.is_empty() || case.sources.files.is_empty() {
         return;
@@ -52,7 +55,11 @@ fn share_with_callees(case: &Case<'_>, likeness: &[Resemblance], evidence: &mut 
                 && likeness[callee].factor() < factor
                 && served.insert(callee)
             {
-                let (_, name) = class_and_name(&functions[caller].name);
+                let name = match class_and_name(&functions[caller].name) {
+                    (_, name) if likeness[caller].name >= NOTABLE => name,
+                    ("", _) => file_stem(functions[caller].file),
+                    (class, _) => class.trim_end_matches(')'),
+                };
                 let reason = Reason::CalledByNamed(name.to_owned());
                 evidence.functions.set(callee, factor, Some(reason));
             }
