@@ -198,6 +198,7 @@ fn pit_measures_what_an_added_test_is_worth() {
     let operators = summary["by_operator"].as_object().unwrap().keys();
     assert_eq!(Vec::from_iter(operators), ["MathMutator"]);
 
+    fs::remove_file(project.join("kills.sift")).unwrap();
     fs::remove_dir_all(project.join("tools_output")).unwrap();
     untouched.check();
 }

@@ -8,6 +8,7 @@ use testsift_core::Spectrum;
 use testsift_files::write_if_changed;
 use testsift_generate::{Generator, Pynguin, Request, Suite};
 use testsift_process::Command;
+use testsift_project::python;
 
 use super::toolchain::{Job, Prepared, Target, Toolchain};
 use crate::generate::error::Error;
@@ -144,24 +145,8 @@ impl Toolchain for Python<'_> {
 }
 
 fn interpreter(job: &Job<'_>) -> String {
-    let (program, fallback) = if cfg!(windows) {
-        ("Scripts/python.exe", "python")
-    } else {
-        ("bin/python", "python3")
-    };
-    let virtualenvs = env::var_os("VIRTUAL_ENV")
-        .map(PathBuf::from)
-        .into_iter()
-        .chain([".venv", "venv"].map(|name| job.root().join(name)));
-    let found = virtualenvs
-        .map(|folder| folder.join(program))
-        .find(|python| python.is_file());
-    let python = job
-        .options
-        .python
-        .clone()
-        .or(found)
-        .unwrap_or(fallback.into());
+    let found = || Some(python::Python::find(job.root())?.interpreter().to_owned());
+    let python = (job.options.python.clone().or_else(found)).unwrap_or_else(|| "python3".into());
     // Links stay, or a virtualenv would be lost. A bare name is for the PATH to resolve.
     let absolute = std::path::absolute(&python)
         .ok()
