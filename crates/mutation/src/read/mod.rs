@@ -16,7 +16,7 @@ mod text;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
-use testsift_files::read_text;
+use testsift_files::{decoder, read_text};
 
 use self::layout::{Kind, Layout};
 use self::text::open;
@@ -48,9 +48,13 @@ impl Report {
         }
     }
 
-    /// Reads a report of one file from UTF-8 text. `name` stands for it in messages.
-    pub fn from_reader(name: impl AsRef<Path>, mut input: impl BufRead) -> Result<Report, Error> {
+    /// Reads a report of one file from text in any encoding. `name` stands for it in messages.
+    pub fn from_reader(name: impl AsRef<Path>, input: impl Read + Send) -> Result<Report, Error> {
         let name = name.as_ref();
+        Report::from_utf8(name, decoder(input).map_err(Error::io(name))?)
+    }
+
+    fn from_utf8(name: &Path, mut input: impl BufRead) -> Result<Report, Error> {
         let top = layout::top(name, &mut input)?;
         let input = top.as_slice().chain(input);
         match Kind::of(&top) {
@@ -93,7 +97,7 @@ pub fn fingerprint(path: impl AsRef<Path>, tool: Option<Tool>) -> Result<Option<
 fn read_path(path: &Path, tool: Option<Tool>) -> Result<Report, Error> {
     let mut report = match Layout::of(path, tool)? {
         Layout::File(file) => {
-            let mut report = Report::from_reader(&file, open(&file)?)?;
+            let mut report = Report::from_utf8(&file, open(&file)?)?;
             if report.tool == Tool::Pit {
                 let noted = read_text(&file.with_file_name(MUTATORS_FILE)).ok();
                 report.mutators = noted.map(|text| text.trim().to_owned());
@@ -102,7 +106,7 @@ fn read_path(path: &Path, tool: Option<Tool>) -> Result<Report, Error> {
         }
         Layout::Major(files) => major::read(path, &files)?,
         Layout::JudyWithLog { result, log } => {
-            let mut report = Report::from_reader(&result, open(&result)?)?;
+            let mut report = Report::from_utf8(&result, open(&result)?)?;
             if report.tool == Tool::Judy {
                 judy::add_log(&mut report, &log)?;
             }

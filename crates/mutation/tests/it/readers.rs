@@ -306,7 +306,7 @@ fn endless_input_is_refused_at_a_limit() {
     for (start, filler, limit) in [
         ("<mutations><mutation>", b'a', "64 MiB"),
         (r#"{"projectRoot": ""#, b'a', "64 MiB"),
-        ("Mutating p.A\n", b'.', "64 MiB"),
+        ("Mutating p.A\n", b'.', "past the limit"),
         (r#"{"config": "#, b'[', "recursion limit"),
     ] {
         let endless = BufReader::new(start.as_bytes().chain(io::repeat(filler)));
