@@ -45,6 +45,7 @@ mod session;
 mod stops;
 mod test_code;
 mod timing;
+mod turns;
 mod warning;
 
 pub use cases::Cases;

@@ -62,9 +62,14 @@ pub enum Warning {
     #[error("the crash handler could not be compiled, so tests that crash lose their lines")]
     NoCrashHandler,
     // Go
+    #[error("{package} does not compile with probes, so its tests ran without: {message}")]
+    PackageNotMeasured { package: String, message: String },
 
     // JavaScript
-
+    #[error("`{command}` ended before it started {runner}, which was then started by itself")]
+    RunnerNotReached { command: String, runner: String },
+    #[error("{file} ran without probes, because it could not be parsed as JavaScript")]
+    ScriptNotMeasured { file: String },
     // JVM
     #[error("some tests did not run, because others keep ending the JVM")]
     JvmKeepsEnding,

@@ -1,10 +1,11 @@
 //! Jest and Vitest, against the real runners.
 
-use testsift_collect::Options;
+use testsift_collect::{Collection, Options, Warning};
 use testsift_core::Outcome;
 
 use super::project::Project;
 use super::{assert_flaky_is_set_aside, ended, named, troubled};
+use crate::untouched::Untouched;
 
 #[test]
 #[ignore = "needs Jest"]
@@ -87,4 +88,88 @@ fn jest_troubles() {
 #[ignore = "needs Vitest"]
 fn vitest_troubles() {
     javascript_troubles("vitest");
+}
+
+fn follows_the_script(runner: &str, command: &str) {
+    let project =
+        Project::with_packages("testdata/troubles/javascript-script", "TESTSIFT_NODE_NEW");
+    let untouched = Untouched::of(&project.root);
+    let collect = |variable: &str| {
+        project.collect(|options| {
+            options.framework = Some(runner.to_owned());
+            options.command = command.split(' ').map(String::from).collect();
+            // On a CI, a snapshot that is not written yet fails.
+            let variables = [("CI", "false"), ("UPDATE_SNAPSHOT", "new"), (variable, "1")];
+            options.environment = variables
+                .map(|(name, value)| (name.to_owned(), value.to_owned()))
+                .to_vec();
+        })
+    };
+    let Collection {
+        spectrum, warnings, ..
+    } = collect("NOTHING_FAILS");
+    assert_eq!(ended(&spectrum, Outcome::Failed), "large");
+    assert_eq!(
+        ended(&spectrum, Outcome::Passed),
+        "again currency elsewhere left program right small snapshot text"
+    );
+    let tests = vec!["checks/fee.check.js > text".to_owned()];
+    assert_eq!(warnings, [Warning::MeasuredOtherwise { tests }]);
+    for (test, present, absent) in [
+        ("fee.check.js > large", "The fault", "return count;"),
+        ("fee.check.js > small", "return count;", "The fault"),
+        ("fee.check.js > text", "its own text", "expect"),
+        (
+            "offspring.check.js > program",
+            "in the program",
+            "after the exit",
+        ),
+        (
+            "offspring.check.js > thread > right",
+            "thread, right",
+            "thread, left",
+        ),
+        (
+            "offspring.check.js > thread > again",
+            "thread, left",
+            "thread, right",
+        ),
+    ] {
+        project.assert_covers(&spectrum, &format!("checks/{test}"), present, absent);
+    }
+
+    let spectrum = collect("LINT_FAILS").spectrum;
+    project.assert_fails_at(named(&spectrum, command), "is untidy", "import");
+    assert!(named(&spectrum, "checks/fee.check.js > large").failed());
+    untouched.check();
+}
+
+#[test]
+#[ignore = "needs Jest"]
+fn jest_follows_the_script() {
+    follows_the_script("jest", "npm test");
+}
+
+#[test]
+#[ignore = "needs Vitest"]
+fn vitest_follows_the_script() {
+    follows_the_script("vitest", "npm run test:vitest");
+}
+
+#[test]
+#[ignore = "needs Jest"]
+fn jest_is_red_if_a_later_step_of_the_script_is() {
+    let project =
+        Project::with_packages("testdata/troubles/javascript-script", "TESTSIFT_NODE_NEW");
+    let collection = project.collect(|options| {
+        options.command = ["-t", "small"].map(String::from).to_vec();
+        options.environment = vec![("LAST_FAILS".to_owned(), "1".to_owned())];
+        options.jobs = 1.try_into().ok();
+    });
+    assert_eq!(ended(&collection.spectrum, Outcome::Passed), "small");
+    project.assert_fails_at(
+        named(&collection.spectrum, "npm test"),
+        "the last step fails",
+        "LAST_FAILS",
+    );
 }

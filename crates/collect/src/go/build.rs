@@ -1,187 +1,230 @@
-//! Finds the packages, instruments them, and compiles their tests.
+//! Instruments the packages, and compiles their tests.
 
 use std::collections::BTreeMap;
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use rustc_hash::FxHashMap;
 use serde_json::json;
+use testsift_process::Finished;
 
-use super::arguments::Arguments;
-use crate::Error;
+use super::events::Events;
+use super::packages::{Package, Packages};
+use super::tool::Tool;
 use crate::probes::Table;
 use crate::session::Session;
+use crate::{Error, Warning};
 
-const INSTRUMENTER: [(&str, &str); 4] = [
-    ("instrument/main.go", include_str!("instrument/main.go")),
-    ("instrument/source.go", include_str!("instrument/source.go")),
-    (
-        "instrument/statements.go",
-        include_str!("instrument/statements.go"),
-    ),
-    (
-        "instrument/tracking.go",
-        include_str!("instrument/tracking.go"),
-    ),
+macro_rules! sources {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!($name))),*]
+    };
+}
+
+const INSTRUMENTER: &[(&str, &str)] = sources![
+    "instrument/main.go",
+    "instrument/once.go",
+    "instrument/source.go",
+    "instrument/statements.go",
+    "instrument/tracking.go",
 ];
-const PROBE: &str = include_str!("probe/probe.go");
+const PROBE: &[(&str, &str)] = sources!["probe/labels.go", "probe/probe.go", "probe/turns.go"];
 /// The folder in the project's module in which the overlay makes the probe package appear.
 const PROBE_PACKAGE: &str = "testsift_probe";
+/// In the session's folder; see `processFolder` in the probe package.
+pub(super) const PROCESS_FOLDER: &str = "processes";
 /// Keeps a command line within what Windows allows.
 const PACKAGES_PER_BUILD: usize = 200;
 
-/// The compiled tests of one package.
-pub(super) struct Binary {
-    pub(super) import_path: String,
-    pub(super) folder: PathBuf,
-    pub(super) path: PathBuf,
+/// The instrumented tests. Packages go by their import paths.
+pub(super) struct Build {
+    pub(super) table: Table,
+    /// The flag that has the go command build the instrumented copies.
+    pub(super) overlay: String,
+    pub(super) binaries: FxHashMap<String, PathBuf>,
+    /// The packages that the user's `go test` refuses to run.
+    pub(super) refusals: FxHashMap<String, Refusal>,
 }
 
-impl Binary {
-    pub(super) fn full_name(&self, test: &str) -> String {
-        format!("{}.{test}", self.import_path)
-    }
-
-    pub(super) fn short_name<'a>(&self, name: &'a str) -> Option<&'a str> {
-        name.strip_prefix(&self.import_path)?.strip_prefix('.')
-    }
+pub(super) struct Refusal {
+    pub(super) message: String,
+    /// Whether it compiles, and only vet objects.
+    pub(super) is_by_vet: bool,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "PascalCase")]
-struct Module {
-    path: String,
-    dir: Option<PathBuf>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "PascalCase")]
-struct Package {
-    dir: PathBuf,
-    import_path: String,
-    r#match: Vec<String>,
-    go_files: Vec<String>,
-    cgo_files: Vec<String>,
-    test_go_files: Vec<String>,
-    x_test_go_files: Vec<String>,
-}
-
-pub(super) fn build(
-    session: &Session<'_>,
-    arguments: &Arguments,
-) -> Result<(Vec<Binary>, Table), Error> {
-    let modules: Vec<Module> = list(session, arguments, ["-m", "-json"])?;
-    let folders: Vec<_> = modules
-        .iter()
-        .filter_map(|module| Some((module, module.dir.as_ref()?)))
-        .collect();
-    let Some(&(home, home_folder)) = folders.first() else {
-        return Err(Error::Usage(format!(
-            "{} is in no Go module: testsift needs a go.mod",
-            session.root().display()
-        )));
-    };
-    // Tests may reach any package of the project, whichever of them the user wants tested.
-    let own: Vec<String> = match folders.as_slice() {
-        [_] => vec!["./...".to_owned()],
-        _ => folders
+impl Build {
+    pub(super) fn new(
+        session: &Session<'_>,
+        tool: &Tool,
+        packages: &Packages,
+    ) -> Result<Self, Error> {
+        let copies = instrument(session, tool, packages)?;
+        let mut build = Self {
+            table: Table::read(&copies.join("go.json"))?,
+            overlay: format!("-overlay={}", copies.join("overlay.json").display()),
+            binaries: FxHashMap::default(),
+            refusals: FxHashMap::default(),
+        };
+        for (index, group) in groups(packages.tested()).iter().enumerate() {
+            let folder = session.folder().join("binaries").join(index.to_string());
+            build.compile_group(session, tool, group, &folder)?;
+        }
+        let mut unbuilt: Vec<_> = build
+            .refusals
             .iter()
-            .filter(|(_, folder)| *folder == session.root() || session.relative(folder).is_some())
-            .map(|(_, folder)| folder.join("...").display().to_string())
-            .collect(),
-    };
-    let fields = "-json=Dir,ImportPath,Match,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles";
-    let patterns = own.iter().chain(&arguments.packages).map(String::as_str);
-    let packages: Vec<Package> = list(
-        session,
-        arguments,
-        ["-e", "-find", fields].into_iter().chain(patterns),
-    )?;
+            .filter(|(_, refusal)| !refusal.is_by_vet)
+            .collect();
+        unbuilt.sort_by_key(|&(package, _)| package);
+        if build.binaries.is_empty() && !unbuilt.is_empty() {
+            let mut messages: Vec<_> = unbuilt
+                .iter()
+                .map(|(_, refusal)| refusal.message.as_str())
+                .collect();
+            messages.dedup();
+            return Err(Error::BuildFailed {
+                tool: "go test".to_owned(),
+                output: messages.join("\n"),
+            });
+        }
+        for (package, refusal) in unbuilt {
+            let message = refusal
+                .message
+                .lines()
+                .next()
+                .unwrap_or_default()
+                .to_owned();
+            session.warn(Warning::PartNotBuilt {
+                part: package.clone(),
+                message,
+            });
+        }
+        Ok(build)
+    }
 
-    let copies = session.fresh_folder("overlay")?;
-    let (mut files, mut measured) = (Vec::new(), BTreeMap::new());
-    for package in &packages {
-        let names = [
-            &package.go_files,
-            &package.cgo_files,
-            &package.test_go_files,
-            &package.x_test_go_files,
-        ];
-        for path in names
-            .into_iter()
-            .flatten()
-            .map(|name| package.dir.join(name))
-        {
-            if session.relative(&path).is_some() {
-                measured.insert(path.clone(), session.measured(&path).is_some());
-                files.push(path);
+    fn compile_group(
+        &mut self,
+        session: &Session<'_>,
+        tool: &Tool,
+        group: &[&Package],
+        folder: &Path,
+    ) -> Result<(), Error> {
+        fs::create_dir_all(folder).map_err(Error::io(folder))?;
+        let overlay = self.overlay.clone();
+        let compile = |packages: &[&Package], vet: Option<&str>| -> Result<Finished, Error> {
+            let command = tool
+                .command(session, "test")
+                .args(["-c", &overlay, "-o"])
+                .arg(folder.join(""));
+            let command = command.args(&tool.arguments.build).args(vet).merge_output();
+            Ok(command
+                .args(packages.iter().map(|package| &package.import_path))
+                .run()?)
+        };
+        let mut built = group.to_vec();
+        if !compile(group, None)?.success() {
+            let events = check(session, tool, group)?;
+            let mut doubtful: Vec<_>;
+            (built, doubtful) = group
+                .iter()
+                .copied()
+                .partition(|package| events.build_failure(&package.import_path).is_none());
+            if !built.is_empty() && !compile(&built, Some("-vet=off"))?.success() {
+                doubtful.append(&mut built);
+            }
+            for package in doubtful {
+                let (name, compiled) = (
+                    package.import_path.clone(),
+                    compile(&[package], Some("-vet=off"))?,
+                );
+                built.extend(compiled.success().then_some(package));
+                match events.build_failure(&name) {
+                    Some(message) => {
+                        self.refusals.insert(
+                            name,
+                            Refusal {
+                                message,
+                                is_by_vet: compiled.success(),
+                            },
+                        );
+                    }
+                    None if compiled.success() => {}
+                    None => session.warn(Warning::PackageNotMeasured {
+                        package: name,
+                        message: compiled.tail(2),
+                    }),
+                }
             }
         }
+        for package in built
+            .iter()
+            .filter(|package| package.test_files().next().is_some())
+        {
+            let name = &package.import_path;
+            self.binaries
+                .insert(name.clone(), folder.join(binary_name(name)));
+        }
+        Ok(())
     }
+}
+
+/// Has the compiler and vet judge the user's own files. `go version` stands in for each test
+/// binary, so that no test runs.
+fn check(session: &Session<'_>, tool: &Tool, packages: &[&Package]) -> Result<Events, Error> {
+    let command = tool
+        .command(session, "test")
+        .args(["-json", "-exec=go version"]);
+    let command = command.args(&tool.arguments.build).merge_output();
+    let run = command
+        .args(packages.iter().map(|package| &package.import_path))
+        .run()?;
+    let mut events = Events::default();
+    run.stdout_text()
+        .lines()
+        .for_each(|line| events.read(session, line));
+    match events.packages.is_empty() {
+        true => Err(Error::build_failed("go test", &run)),
+        false => Ok(events),
+    }
+}
+
+/// Gives the folder of the copies.
+fn instrument(session: &Session<'_>, tool: &Tool, packages: &Packages) -> Result<PathBuf, Error> {
+    let write = |sources: &[(&str, &str)]| -> Result<Vec<PathBuf>, Error> {
+        sources
+            .iter()
+            .map(|(name, text)| session.write(name, text))
+            .collect()
+    };
+    let copies = session.fresh_folder("overlay")?;
+    let files: Vec<_> = packages
+        .files()
+        .filter(|path| session.relative(path).is_some())
+        .collect();
+    let measured: BTreeMap<_, _> = files
+        .iter()
+        .map(|path| (path.to_string_lossy(), session.measured(path).is_some()))
+        .collect();
+    let (module, module_folder) = &packages.module;
+    let probe = write(PROBE)?;
     let request = json!({
         "Folder": copies.to_string_lossy(),
-        "ProbeFolder": home_folder.join(PROBE_PACKAGE),
-        "ProbeImport": format!("{}/{PROBE_PACKAGE}", home.path),
-        "Files": files,
+        "ProbeFiles": probe.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
+        "ProcessFolder": session.folder().join(PROCESS_FOLDER).to_string_lossy(),
+        "ProbeFolder": module_folder.join(PROBE_PACKAGE).to_string_lossy(),
+        "ProbeImport": format!("{module}/{PROBE_PACKAGE}"),
+        "Files": measured.keys().collect::<Vec<_>>(),
         "Measured": measured,
     });
-    instrument(session, arguments, &request.to_string())?;
-
-    let wanted = if arguments.packages.is_empty() {
-        &own
-    } else {
-        &arguments.packages
-    };
-    let tested = packages.iter().filter(|package| {
-        package.test_go_files.len() + package.x_test_go_files.len() > 0
-            && package.r#match.iter().any(|pattern| {
-                wanted
-                    .iter()
-                    .any(|wanted| wanted.trim_end_matches('/') == pattern.trim_end_matches('/'))
-            })
-    });
-    let binaries = compile(session, arguments, tested, &copies.join("overlay.json"))?;
-    Ok((binaries, Table::read(&copies.join("go.json"))?))
-}
-
-fn list<'a, T: DeserializeOwned>(
-    session: &Session<'_>,
-    arguments: &Arguments,
-    words: impl IntoIterator<Item = &'a str>,
-) -> Result<Vec<T>, Error> {
-    let listing = session
-        .command(&arguments.go)
-        .arg("list")
-        .args(&arguments.build)
-        .args(words)
-        .run()?;
-    let values = serde_json::Deserializer::from_slice(&listing.stdout)
-        .into_iter()
-        .collect();
-    match values {
-        Ok(values) if listing.success() => Ok(values),
-        _ => Err(Error::build_failed("go list", &listing)),
-    }
-}
-
-fn instrument(session: &Session<'_>, arguments: &Arguments, request: &str) -> Result<(), Error> {
-    session.write("overlay/probe.go", PROBE)?;
     // Run from the project, it gets the project's toolchain, which knows all the project's syntax.
-    let mut command = session
-        .command(&arguments.go)
-        .arg("run")
-        .env_remove("GOARCH")
-        .stdin(request);
-    for (name, text) in INSTRUMENTER {
-        command = command.arg(session.write(name, text)?);
-    }
-    let run = command.run()?;
-    if run.success() {
-        Ok(())
-    } else {
-        Err(Error::runner_failed("go run", &run))
+    let command = tool.command(session, "run").env_remove("GOARCH");
+    let run = command
+        .args(write(INSTRUMENTER)?)
+        .stdin(request.to_string())
+        .run()?;
+    match run.success() {
+        true => Ok(copies),
+        false => Err(Error::runner_failed("go run", &run)),
     }
 }
 
@@ -200,77 +243,23 @@ fn binary_name(import_path: &str) -> String {
     format!("{name}.test{EXE_SUFFIX}")
 }
 
-fn compile<'a>(
-    session: &Session<'_>,
-    arguments: &Arguments,
-    packages: impl Iterator<Item = &'a Package>,
-    overlay: &Path,
-) -> Result<Vec<Binary>, Error> {
-    // One build writes into one folder, so packages of the same name need separate builds.
-    let mut builds: Vec<BTreeMap<String, &str>> = Vec::new();
-    let folder = |build: usize| session.folder().join("binaries").join(build.to_string());
-    let mut binaries = Vec::new();
+/// One build writes into one folder, so packages of the same name need separate builds.
+fn groups<'a>(packages: impl Iterator<Item = &'a Package>) -> Vec<Vec<&'a Package>> {
+    let mut groups: Vec<BTreeMap<String, &Package>> = Vec::new();
     for package in packages {
-        let name = binary_name(&package.import_path);
-        let has_room = |build: &BTreeMap<_, _>| {
-            build.len() < PACKAGES_PER_BUILD && !build.contains_key(&name.to_lowercase())
+        let name = binary_name(&package.import_path).to_lowercase();
+        let has_room = |group: &&mut BTreeMap<_, _>| {
+            group.len() < PACKAGES_PER_BUILD && !group.contains_key(&name)
         };
-        let build = builds.iter().position(has_room).unwrap_or_else(|| {
-            builds.push(BTreeMap::new());
-            builds.len() - 1
-        });
-        builds[build].insert(name.to_lowercase(), &package.import_path);
-        binaries.push(Binary {
-            import_path: package.import_path.clone(),
-            folder: package.dir.clone(),
-            path: folder(build).join(name),
-        });
-    }
-    for (index, build) in builds.iter().enumerate() {
-        let folder = folder(index);
-        fs::create_dir_all(&folder).map_err(Error::io(&folder))?;
-        let command = session
-            .command(&arguments.go)
-            .args(["test", "-c", "-vet=off", "-overlay"])
-            .arg(overlay);
-        let built = command
-            .arg("-o")
-            .arg(folder.join(""))
-            .args(&arguments.build)
-            .args(build.values())
-            .merge_output()
-            .run()?;
-        if !built.success() {
-            return Err(in_users_terms(
-                session,
-                Error::build_failed("go test", &built),
-                overlay,
-            ));
+        match groups.iter_mut().find(has_room) {
+            Some(group) => drop(group.insert(name, package)),
+            None => groups.push(BTreeMap::from([(name, package)])),
         }
     }
-    Ok(binaries)
-}
-
-/// The compiler names the copies, whose lines are those of the user's files.
-fn in_users_terms(session: &Session<'_>, mut error: Error, overlay: &Path) -> Error {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "PascalCase")]
-    struct Overlay {
-        replace: BTreeMap<PathBuf, PathBuf>,
-    }
-    let overlay = fs::read(overlay)
-        .ok()
-        .and_then(|text| serde_json::from_slice::<Overlay>(&text).ok());
-    if let (Error::BuildFailed { output, .. }, Some(overlay)) = (&mut error, overlay) {
-        for (original, copy) in &overlay.replace {
-            if let (Some(original), Some(copy)) =
-                (session.relative(original), session.relative(copy))
-            {
-                *output = output.replace(&copy, &original);
-            }
-        }
-    }
-    error
+    groups
+        .into_iter()
+        .map(|group| group.into_values().collect())
+        .collect()
 }
 
 #[cfg(test)]

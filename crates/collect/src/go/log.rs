@@ -1,4 +1,4 @@
-//! What a test binary prints under `-test.v=test2json`.
+//! What one start of a test binary has printed, test by test.
 
 use std::time::Duration;
 
@@ -14,6 +14,7 @@ pub(super) struct Log {
     pub(super) tests: Vec<Entry>,
     /// All that was printed after the last marked line: after a crash, its report.
     pub(super) last_words: String,
+    positions: FxHashMap<String, usize>,
     /// Whether the binary got as far as its verdict on the package.
     pub(super) complete: bool,
 }
@@ -26,10 +27,33 @@ pub(super) struct Entry {
     pub(super) output: String,
 }
 
+impl Entry {
+    /// Under `-count`, one failure is enough.
+    pub(super) fn end(&mut self, outcome: Outcome, seconds: Option<f64>) {
+        if self.outcome != Some(Outcome::Failed) {
+            self.outcome = Some(outcome);
+        }
+        self.duration = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    }
+}
+
 impl Log {
+    pub(super) fn entry(&mut self, name: &str) -> &mut Entry {
+        let position = *self.positions.entry(name.to_owned()).or_insert_with(|| {
+            self.tests.push(Entry {
+                name: name.to_owned(),
+                outcome: None,
+                duration: None,
+                output: String::new(),
+            });
+            self.tests.len() - 1
+        });
+        &mut self.tests[position]
+    }
+
+    /// Reads the output of `-test.v=test2json`.
     pub(super) fn parse(text: &str) -> Self {
         let mut log = Self::default();
-        let mut positions = FxHashMap::default();
         let mut pieces = text.split(MARKER);
         let mut last_words = pieces.next().unwrap_or_default();
         for piece in pieces {
@@ -44,27 +68,18 @@ impl Log {
                 (Some("===" | "---"), Some(verb), Some(name)) => (verb, name),
                 _ => continue,
             };
-            let position = *positions.entry(name).or_insert_with(|| {
-                log.tests.push(Entry {
-                    name: name.to_owned(),
-                    outcome: None,
-                    duration: None,
-                    output: String::new(),
-                });
-                log.tests.len() - 1
-            });
-            let entry = &mut log.tests[position];
+            let entry = log.entry(name);
             entry.output.push_str(&plain(output));
-            entry.outcome = match verb {
-                "PASS:" => Some(Outcome::Passed),
-                "FAIL:" => Some(Outcome::Failed),
-                "SKIP:" => Some(Outcome::Skipped),
+            let outcome = match verb {
+                "PASS:" => Outcome::Passed,
+                "FAIL:" => Outcome::Failed,
+                "SKIP:" => Outcome::Skipped,
                 _ => continue,
             };
             let seconds = words
                 .next()
                 .and_then(|time| time.trim_matches(['(', 's', ')']).parse().ok());
-            entry.duration = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+            entry.end(outcome, seconds);
         }
         log.last_words = plain(last_words);
         log

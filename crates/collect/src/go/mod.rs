@@ -1,21 +1,30 @@
-//! `go test`. Each package's tests are compiled once, from instrumented copies that an overlay puts
-//! in place of the sources, and run in one process, as `go test` runs them.
+//! `go test`. To be measured, each package's tests are compiled once, from instrumented copies that
+//! an overlay puts in place of the sources, and run in one process, as `go test` runs them.
 
 mod arguments;
-mod binary;
+mod batch;
 mod build;
+mod company;
+mod events;
+mod findings;
 mod log;
+mod measured;
+mod packages;
+mod plain;
+mod tool;
 
 use std::path::Path;
 
-use rustc_hash::FxHashMap;
-
-use self::arguments::Arguments;
-use self::binary::{Batch, Runner};
-use self::build::Binary;
-use crate::framework::{Framework, program_name};
-use crate::session::{Session, in_parallel};
-use crate::{Error, scope};
+use self::batch::Batch;
+use self::build::{Build, PROCESS_FOLDER, Refusal};
+use self::company::Company;
+use self::measured::Measured;
+use self::packages::{Package, Packages};
+use self::plain::Plain;
+use self::tool::Tool;
+use crate::Error;
+use crate::framework::{Framework, Prepared, program_name};
+use crate::session::{Session, TestRun, in_parallel};
 
 pub(crate) struct Go;
 
@@ -35,104 +44,122 @@ impl Framework for Go {
     }
 
     fn is_test_code(&self, path: &str) -> bool {
-        path.ends_with("_test.go") || scope::in_test_folder(path)
+        path.ends_with("_test.go") || path.split('/').any(|folder| folder == "testdata")
     }
 
-    fn prepare(&self, _: &Session<'_>) -> Result<Box<dyn crate::framework::Prepared + '_>, Error> {
-        Ok(Box::new(crate::framework::Unsplit(self)))
-    }
-
-    fn run(&self, session: &Session<'_>) -> Result<(), Error> {
+    fn prepare(&self, session: &Session<'_>) -> Result<Box<dyn Prepared + '_>, Error> {
         let words = session.options().command.as_slice();
-        let arguments = match words {
-            [go, _, rest @ ..] if self.owns_command(words) => Arguments::parse(go, rest)?,
-            _ => Arguments::parse("go", words)?,
-        };
         session.progress().begin("Building tests", None);
-        let (binaries, table) = build::build(session, &arguments)?;
-        let runner = Runner::new(session, &arguments, &table)?;
-        let batches = batches(session, &runner, &binaries)?;
+        let tool = match words {
+            [go, _, rest @ ..] if self.owns_command(words) => Tool::find(session, go, rest)?,
+            _ => Tool::find(session, "go", words)?,
+        };
+        let packages = Packages::list(session, &tool)?;
+        let build = session
+            .is_measuring()
+            .then(|| Build::new(session, &tool, &packages));
+        Ok(Box::new(Tests {
+            build: build.transpose()?,
+            tool,
+            packages,
+            company: Company::default(),
+        }))
+    }
+}
+
+struct Tests {
+    tool: Tool,
+    packages: Packages,
+    company: Company,
+    /// `None` if no run is measured.
+    build: Option<Build>,
+}
+
+impl Prepared for Tests {
+    fn measure(&self, session: &Session<'_>) -> Result<(), Error> {
+        self.measure_with(session, true)
+    }
+
+    fn run_plain(&self, session: &Session<'_>) -> Result<(), Error> {
         session.progress().begin("Running tests", None);
-        in_parallel(&batches, session.jobs(), |index, batch| {
-            if session.has_seen_enough() {
-                return Ok(());
+        self.plain(session).run(self.jobs(session))
+    }
+
+    /// A test that looks at the project through the go command then sees no probes.
+    fn measure_otherwise(&self, session: &Session<'_>) -> Result<(), Error> {
+        self.measure_with(session, false)
+    }
+}
+
+impl Tests {
+    fn plain<'a>(&'a self, session: &'a Session<'a>) -> Plain<'a> {
+        Plain {
+            session,
+            tool: &self.tool,
+            company: &self.company,
+            packages: &self.packages,
+        }
+    }
+
+    fn jobs(&self, session: &Session<'_>) -> usize {
+        let given = session
+            .requested_jobs()
+            .or(self.tool.arguments.packages_at_once());
+        given.unwrap_or_else(|| session.jobs())
+    }
+
+    fn measure_with(&self, session: &Session<'_>, reaches_children: bool) -> Result<(), Error> {
+        let Some(build) = &self.build else {
+            return self.run_plain(session);
+        };
+        session.fresh_folder("runs")?;
+        session.fresh_folder(PROCESS_FOLDER)?;
+        let measured = Measured {
+            session,
+            tool: &self.tool,
+            company: &self.company,
+            build,
+            lines: build.table.register(session)?,
+            reaches_children,
+        };
+        let selection = session.selection();
+        for package in self
+            .packages
+            .tested()
+            .filter(|package| selection.contains(&package.import_path))
+        {
+            if let Some(refusal) = build.refusals.get(&package.import_path) {
+                record_refusal(session, package, refusal);
             }
-            runner.run(index, batch)
+        }
+        let batches = Batch::plan(selection, self.packages.tested());
+        session.progress().begin("Running tests", None);
+        in_parallel(&batches, self.jobs(session), |index, batch| {
+            let name = &batch.package.import_path;
+            let is_refused = build.refusals.contains_key(name);
+            // What was asked of a refused package, by its name, has been answered.
+            let is_answered = is_refused
+                && selection
+                    .only
+                    .as_ref()
+                    .is_some_and(|only| only.contains(name) && only.len() == 1);
+            match build.binaries.get(name) {
+                _ if session.has_seen_enough() || is_answered => Ok(()),
+                Some(binary) => measured.run(index, binary, &batch.clone().alone(selection)),
+                None if is_refused || batch.package.tests.is_empty() => Ok(()),
+                None => self.plain(session).run_batch(batch).map(drop),
+            }
         })
     }
 }
 
-/// Selecting and ordering work on top-level tests, since only they are known before a run.
-fn batches<'a>(
-    session: &Session<'_>,
-    runner: &Runner<'_>,
-    binaries: &'a [Binary],
-) -> Result<Vec<Batch<'a>>, Error> {
-    let selection = session.selection();
-    if selection.shard.is_none()
-        && selection.only.is_none()
-        && selection.skip.is_empty()
-        && selection.order.is_none()
-    {
-        return Ok(binaries.iter().map(Batch::whole).collect());
-    }
-    let mut batches = Vec::new();
-    let mut wanted = Vec::new();
-    for binary in binaries {
-        let Some(tests) = runner.list(binary)? else {
-            // It dies before its tests, which one shard should report.
-            if selection.contains(&binary.import_path) {
-                batches.push(Batch::whole(binary));
-            }
-            continue;
-        };
-        let places = selection
-            .order
-            .as_ref()
-            .map(|order| first_places(binary, order.iter().map(|(name, &place)| (name, place))));
-        let only = selection
-            .only
-            .as_ref()
-            .map(|only| first_places(binary, only.iter().map(|name| (name, 0))));
-        for (position, test) in tests.iter().enumerate() {
-            let name = binary.full_name(test);
-            if selection.shard.is_none_or(|shard| shard.contains(&name))
-                && only
-                    .as_ref()
-                    .is_none_or(|only| only.contains_key(test.as_str()))
-                && !selection.skip.contains(&name)
-            {
-                let place = places
-                    .as_ref()
-                    .and_then(|places| places.get(test.as_str()).copied());
-                wanted.push((place.unwrap_or(0), binary, position, test.clone()));
-            }
-        }
-    }
-    wanted.sort_by_key(|&(place, ..)| place);
-    // One start of a binary runs its tests in source order, whatever it is told.
-    let runs = wanted.chunk_by(|a, b| std::ptr::eq(a.1, b.1) && a.2 < b.2);
-    batches.extend(runs.map(|run| Batch {
-        binary: run[0].1,
-        tests: Some(run.iter().map(|(.., test)| test.clone()).collect()),
-    }));
-    Ok(batches)
-}
-
-/// For each top-level test of the binary, the lowest place among its own name and its subtests'.
-fn first_places<'a>(
-    binary: &Binary,
-    places: impl Iterator<Item = (&'a String, usize)>,
-) -> FxHashMap<&'a str, usize> {
-    let mut first = FxHashMap::default();
-    for (name, place) in places {
-        if let Some(test) = binary
-            .short_name(name)
-            .and_then(|test| test.split('/').next())
-        {
-            let lowest = first.entry(test).or_insert(place);
-            *lowest = place.min(*lowest);
-        }
-    }
-    first
+/// Vet runs no line, but those that it objects to are to blame.
+fn record_refusal(session: &Session<'_>, package: &Package, refusal: &Refusal) {
+    let test = findings::unbuilt(session, &refusal.message);
+    let blamed = test.frames.iter().filter(|_| refusal.is_by_vet);
+    let line = |frame: &testsift_core::Frame| {
+        Some(session.line(&session.measured(&frame.file)?, frame.line, None))
+    };
+    let covered = blamed.filter_map(line).collect();
+    findings::record_package(session, package, TestRun { test, covered });
 }

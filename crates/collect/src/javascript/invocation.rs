@@ -1,238 +1,254 @@
-//! How the project starts its runner: from the user's command, or from a script in `package.json`.
+//! The commands that start the runner: the user's own, and the short ways for reruns.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::env;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde::Deserialize;
+use testsift_process::Command;
 
+use super::manifest::{Manifest, Route, is_package_manager};
 use crate::Error;
 use crate::framework::program_name;
-use crate::scope::canonical;
 use crate::session::Session;
 
-const PACKAGE_MANAGERS: [&str; 4] = ["bun", "npm", "pnpm", "yarn"];
-/// Flags that we set ourselves, or that would keep the runner waiting.
-const DROPPED_SWITCHES: [&str; 9] = [
-    "collectCoverage",
-    "coverage",
-    "forceExit",
-    "no-coverage",
-    "run",
-    "typecheck",
-    "ui",
-    "watch",
-    "watchAll",
+const RUNNERS: [&str; 2] = ["jest", "vitest"];
+const LOCK_FILES: [(&str, &str); 5] = [
+    ("package-lock.json", "npm"),
+    ("pnpm-lock.yaml", "pnpm"),
+    ("yarn.lock", "yarn"),
+    ("bun.lock", "bun"),
+    ("bun.lockb", "bun"),
 ];
-const DROPPED_VALUES: [&str; 9] = [
-    "collectCoverageFrom",
-    "coverageDirectory",
-    "coverageProvider",
-    "coverageReporters",
-    "coverageThreshold",
-    "outputFile",
-    "reporter",
-    "reporters",
-    "testRunner",
+/// A package manager is neither to download the runner nor to edit `package.json`.
+const QUIET: [(&str, &str); 3] = [
+    ("npm_config_yes", "false"),
+    ("npm_config_update_notifier", "false"),
+    ("COREPACK_ENABLE_AUTO_PIN", "0"),
 ];
-/// How many scripts deep one may call another.
-const DEEPEST_CALL: usize = 5;
 
-/// A `package.json`. One that cannot be read is empty, and the runner will say what is wrong with it.
-pub(super) struct Manifest(Value);
-
-impl Manifest {
-    pub(super) fn read(root: &Path) -> Self {
-        let text = fs::read_to_string(root.join("package.json")).unwrap_or_default();
-        Self(serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default())
-    }
-
-    pub(super) fn tests_with(&self, runner: &str) -> bool {
-        self.script_call(runner, "test", DEEPEST_CALL).is_some()
-    }
-
-    pub(super) fn mentions(&self, runner: &str) -> bool {
-        [&self.0, &self.0["devDependencies"], &self.0["dependencies"]]
-            .iter()
-            .any(|section| section.get(runner).is_some())
-    }
-
-    fn script_call(&self, runner: &str, script: &str, depth: usize) -> Option<Call> {
-        let words = shlex::split(self.0["scripts"][script].as_str()?)?;
-        let mut commands = words.split(|word| ["&&", "||", ";", "|"].contains(&word.as_str()));
-        commands.find_map(|command| self.call(runner, command, depth.checked_sub(1)?))
-    }
-
-    /// The call of the runner in a command, or in the script that the command runs.
-    fn call(&self, runner: &str, words: &[String], depth: usize) -> Option<Call> {
-        let is_prefix =
-            |word: &&String| word.contains('=') || ["cross-env", "env"].contains(&word.as_str());
-        let (prefix, words) = words.split_at(words.iter().take_while(is_prefix).count());
-        let scripted = script_of(words).and_then(|(script, extra)| {
-            let mut call = self.script_call(runner, script, depth)?;
-            call.arguments
-                .extend(extra.iter().filter(|word| *word != "--").cloned());
-            Some(call)
-        });
-        let mut call = scripted.or_else(|| direct_call(runner, words))?;
-        for (name, value) in prefix.iter().filter_map(|word| word.split_once('=')) {
-            call.environment
-                .entry(name.to_owned())
-                .or_insert_with(|| value.to_owned());
-        }
-        Some(call)
-    }
+/// How the user's command started the runner, as `launch.cjs` saw it.
+#[derive(Clone, Deserialize)]
+pub(super) struct Start {
+    words: Vec<String>,
+    folder: PathBuf,
+    environment: BTreeMap<String, String>,
 }
 
-#[derive(Debug, Default, PartialEq)]
-pub(super) struct Call {
-    pub(super) environment: BTreeMap<String, String>,
-    pub(super) node_flags: Vec<String>,
+pub(super) struct Invocation {
+    pub(super) runner: &'static str,
+    /// The user's command, as the name of a test.
+    pub(super) name: String,
+    words: Vec<String>,
+    /// Whether the user gave the whole command.
+    pub(super) is_given: bool,
+    /// For the runner, beside those that the command gives it.
     pub(super) arguments: Vec<String>,
+    pub(super) route: Option<Route>,
 }
 
-/// `npm run unit -- -t x` gives `unit` and the rest.
-fn script_of(words: &[String]) -> Option<(&str, &[String])> {
-    let (manager, rest) = words.split_first()?;
-    let rest = &rest[rest
-        .iter()
-        .take_while(|word| ["run", "run-script", "-s", "--silent"].contains(&word.as_str()))
-        .count()..];
-    let (script, extra) = rest
-        .split_first()
-        .filter(|_| PACKAGE_MANAGERS.contains(&program_name(manager)))?;
-    Some((if script == "t" { "test" } else { script }, extra))
-}
-
-fn direct_call(runner: &str, words: &[String]) -> Option<Call> {
-    let is_runner = |word: &String| {
-        program_name(word)
-            .trim_end_matches(".js")
-            .trim_end_matches(".mjs")
-            == runner
-    };
-    let position = words.iter().position(is_runner)?;
-    let launcher = program_name(&words[0]);
-    let node_flags = match launcher {
-        "node" => words[1..position].to_vec(),
-        "npx" | "bunx" => Vec::new(),
-        _ if position == 0 || PACKAGE_MANAGERS.contains(&launcher) => Vec::new(),
-        _ => return None,
-    };
-    Some(Call {
-        node_flags,
-        arguments: words[position + 1..].to_vec(),
-        ..Call::default()
-    })
+fn line_of(words: &[String]) -> String {
+    let quoted = words.iter().map(|word| {
+        match word.contains(char::is_whitespace) || word.contains(['\'', '"', '&', ';', '|']) {
+            true => shlex::try_quote(word).unwrap_or_default(),
+            false => word.into(),
+        }
+    });
+    quoted.collect::<Vec<_>>().join(" ")
 }
 
 /// Whether the words are a whole command that may start this runner.
 pub(super) fn starts(runner: &str, words: &[String]) -> bool {
-    let names_a_runner = |name| Manifest(Value::Null).call(name, words, 0).is_some();
-    names_a_runner(runner)
-        || (script_of(words).is_some() && !names_a_runner("jest") && !names_a_runner("vitest"))
-}
-
-pub(super) struct Invocation {
-    pub(super) call: Call,
-    /// The folder of the runner's package.
-    pub(super) package: PathBuf,
+    let names = |runner: &str| Manifest::default().route(runner, &line_of(words)).is_some();
+    let runs_script = words
+        .iter()
+        .any(|word| is_package_manager(program_name(word)));
+    words.first().is_some_and(|first| !first.starts_with('-'))
+        && (names(runner) || (runs_script && words.len() > 1 && !RUNNERS.into_iter().any(names)))
 }
 
 impl Invocation {
-    pub(super) fn find(session: &Session<'_>, runner: &str) -> Result<Self, Error> {
-        let (root, words) = (session.root(), &session.options().command);
+    pub(super) fn find(session: &Session<'_>, runner: &'static str) -> Result<Self, Error> {
+        let (root, given) = (session.root(), &session.options().command);
         let manifest = Manifest::read(root);
-        let mut call = if starts(runner, words) {
-            manifest.call(runner, words, DEEPEST_CALL).ok_or_else(|| {
-                Error::Usage(format!(
-                    "`{}` does not start {runner}: give the runner's own command after `--`",
-                    words.join(" ")
-                ))
-            })?
+        let is_program =
+            |word: &String| ["make", "node", "npx", "sh", "bash"].contains(&word.as_str());
+        let is_given = starts(runner, given) || (given.len() > 1 && is_program(&given[0]));
+        let is_others = |other: &str| other != runner && manifest.tests_with(other);
+        let (mut words, mut arguments) = (given.clone(), Vec::new());
+        if !is_given && manifest.tests_with(runner) {
+            (words, arguments) = (test_script(session, &manifest), given.clone());
+        } else if !is_given && manifest.has_test_script() && !RUNNERS.into_iter().any(is_others) {
+            words = test_script(session, &manifest);
+            words.extend((words[0] == "npm" && !given.is_empty()).then(|| "--".to_owned()));
+            words.extend(given.iter().cloned());
+        } else if !is_given {
+            words.insert(0, runner.to_owned());
+        }
+        let has = |name: &str| root.ancestors().any(|folder| folder.join(name).exists());
+        if !has("node_modules") && !has(".pnp.cjs") {
+            return Err(missing(runner));
+        }
+        if !is_on_path(session, "node") {
+            let (tool, advice) = (
+                "`node`".to_owned(),
+                "install it, or put it on the PATH".to_owned(),
+            );
+            return Err(Error::ToolMissing { tool, advice });
+        }
+        let name = line_of(&words);
+        Ok(Self {
+            runner,
+            route: manifest.route(runner, &name),
+            name,
+            words,
+            is_given,
+            arguments,
+        })
+    }
+
+    pub(super) fn own_command(&self, session: &Session<'_>) -> Result<Command, Error> {
+        let variables: Vec<_> = self
+            .words
+            .iter()
+            .map_while(|word| word.split_once('='))
+            .collect();
+        let words = &self.words[variables.len()..];
+        if words.first().is_some_and(|first| first == self.runner)
+            && !is_installed(session.root(), self.runner)
+        {
+            return Err(missing(self.runner));
+        }
+        Ok(hooked(session, words, variables.into_iter()))
+    }
+
+    /// For when the user's command does not get to the runner.
+    pub(super) fn runner_alone(&self, session: &Session<'_>) -> Result<Command, Error> {
+        if !is_installed(session.root(), self.runner) {
+            return Err(missing(self.runner));
+        }
+        let shell = if cfg!(windows) {
+            ["cmd", "/c"]
         } else {
-            let mut call = manifest
-                .script_call(runner, "test", DEEPEST_CALL)
-                .unwrap_or_default();
-            call.arguments.extend(words.iter().cloned());
-            call
+            ["sh", "-c"]
         };
-        call.arguments = kept_arguments(runner, &call.arguments);
-        let mut candidates = root
-            .ancestors()
-            .map(|folder| folder.join("node_modules").join(runner));
-        let package = candidates
-            .find_map(|folder| canonical(&folder).ok())
-            .ok_or_else(|| Error::ToolMissing {
-                tool: format!("node_modules/{runner}"),
-                advice: "install the project's dependencies, for example with `npm install`"
-                    .to_owned(),
-            })?;
-        Ok(Self { call, package })
+        let words = match &self.route {
+            Some(route) => [shell[0], shell[1], &route.step]
+                .map(str::to_owned)
+                .to_vec(),
+            None => [
+                &[self.runner.to_owned()],
+                session.options().command.as_slice(),
+            ]
+            .concat(),
+        };
+        Ok(hooked(session, &words, [].into_iter()))
     }
 }
 
-fn kept_arguments(runner: &str, arguments: &[String]) -> Vec<String> {
-    let mut words = arguments.iter().peekable();
-    words.next_if(|word| runner == "vitest" && ["run", "watch", "dev"].contains(&word.as_str()));
-    let mut kept = Vec::new();
-    while let Some(word) = words.next() {
-        let flag = word.strip_prefix("--").unwrap_or_default();
-        let name = flag.split(['=', '.']).next().unwrap_or_default();
-        if DROPPED_VALUES.contains(&name) {
-            words.next_if(|_| !flag.contains('='));
-        } else if DROPPED_SWITCHES.contains(&name) {
-            words.next_if(|next| ["true", "false"].contains(&next.as_str()));
-        } else {
-            kept.push(word.clone());
-        }
+impl Start {
+    pub(super) fn again(&self, session: &Session<'_>) -> Command {
+        // Ours tell one command from another.
+        let variables = self
+            .environment
+            .iter()
+            .filter(|(name, _)| !name.starts_with("TESTSIFT_"));
+        let variables = variables.map(|(name, value)| (name.as_str(), value.as_str()));
+        let command = hooked(session, &self.words, variables).current_dir(&self.folder);
+        let inherited = env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+        let cleared =
+            inherited.filter(|name| !self.environment.contains_key(name) && name != "NODE_OPTIONS");
+        cleared.fold(command, Command::env_remove)
     }
-    kept
+}
+
+/// What makes Node load `launch.cjs`, as `spawning.cjs` spells it.
+pub(super) fn preload(session: &Session<'_>) -> String {
+    let script = session.folder().join("launch.cjs").display().to_string();
+    format!(
+        " --require \"{}\"",
+        script.replace('\\', "\\\\").replace('"', "\\\"")
+    )
+}
+
+fn hooked<'a>(
+    session: &Session<'_>,
+    words: &[String],
+    variables: impl Iterator<Item = (&'a str, &'a str)>,
+) -> Command {
+    let variables: BTreeMap<_, _> = variables.collect();
+    let variable = |name| {
+        variables
+            .get(name)
+            .map(|value| (*value).to_owned())
+            .or_else(|| session.variable(name))
+    };
+    let inherited = variable("PATH").unwrap_or_default();
+    let programs = session
+        .root()
+        .ancestors()
+        .map(|folder| folder.join("node_modules").join(".bin"));
+    let folders = [session.folder().join("bin")]
+        .into_iter()
+        .chain(programs.filter(|folder| folder.is_dir()));
+    let path = env::join_paths(folders.chain(env::split_paths(&inherited)))
+        .unwrap_or_else(|_| inherited.into());
+    let (program, arguments) = words
+        .split_first()
+        .map_or(("", &[][..]), |(first, rest)| (first, rest));
+    let found = which::which_in(program, Some(&path), session.root());
+    let options = variable("NODE_OPTIONS").unwrap_or_default() + &preload(session);
+    let command = session
+        .command(found.unwrap_or_else(|_| program.into()))
+        .args(arguments);
+    let command = command.envs(QUIET).envs(&variables).merge_output();
+    command.env("PATH", path).env("NODE_OPTIONS", options)
+}
+
+/// By the project's package manager, if that is installed.
+fn test_script(session: &Session<'_>, manifest: &Manifest) -> Vec<String> {
+    let locked = session.root().ancestors().find_map(|folder| {
+        LOCK_FILES
+            .iter()
+            .find(|(file, _)| folder.join(file).is_file())
+            .map(|&(_, manager)| manager)
+    });
+    let manager = manifest
+        .package_manager()
+        .or(locked)
+        .filter(|manager| is_on_path(session, manager));
+    match manager.unwrap_or("npm") {
+        // `bun test` is a runner of its own.
+        "bun" => ["bun", "run", "test"].map(str::to_owned).to_vec(),
+        manager => vec![manager.to_owned(), "test".to_owned()],
+    }
+}
+
+fn is_on_path(session: &Session<'_>, program: &str) -> bool {
+    which::which_in(program, session.variable("PATH"), session.root()).is_ok()
+}
+
+fn is_installed(root: &Path, runner: &str) -> bool {
+    root.ancestors()
+        .any(|folder| folder.join("node_modules").join(runner).is_dir())
+}
+
+fn missing(runner: &str) -> Error {
+    Error::ToolMissing {
+        tool: format!("node_modules/{runner}"),
+        advice: "install the project's dependencies, for example with `npm install`".to_owned(),
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
-
-    fn words(line: &str) -> Vec<String> {
-        shlex::split(line).unwrap()
-    }
-
-    #[test]
-    fn follows_scripts_to_the_runner() {
-        let manifest = Manifest(json!({"scripts": {
-            "test": "pnpm lint && cross-env TZ=UTC npm run unit -- --ci",
-            "unit": "node --experimental-vm-modules node_modules/jest/bin/jest.js -c 'my config.js'",
-            "lint": "eslint jest",
-            "loop": "npm run loop",
-        }}));
-        let call = manifest
-            .call("jest", &words("npm test -- parser"), DEEPEST_CALL)
-            .unwrap();
-        assert_eq!(call.environment["TZ"], "UTC");
-        assert_eq!(call.node_flags, ["--experimental-vm-modules"]);
-        assert_eq!(call.arguments, ["-c", "my config.js", "--ci", "parser"]);
-        assert_eq!(
-            manifest.call("jest", &words("npm run loop"), DEEPEST_CALL),
-            None
-        );
-        assert!(!manifest.tests_with("vitest"));
-    }
 
     #[test]
     fn a_command_that_names_one_runner_is_not_the_others() {
-        assert!(
-            starts("vitest", &words("pnpm vitest run"))
-                && !starts("jest", &words("pnpm vitest run"))
-        );
-        assert!(starts("jest", &words("npm test")) && !starts("jest", &words("-t jest")));
-    }
-
-    #[test]
-    fn drops_flags_about_coverage_reports_and_watching() {
-        let given = words("run --coverage.enabled --reporter junit --watch=false -t x src");
-        assert_eq!(kept_arguments("vitest", &given), ["-t", "x", "src"]);
+        let starts = |runner, line| starts(runner, &shlex::split(line).unwrap());
+        assert!(starts("vitest", "pnpm vitest run") && !starts("jest", "pnpm vitest run"));
+        assert!(starts("jest", "npm test") && starts("jest", "dotenv -e a.env -- jest"));
+        assert!(!starts("jest", "-t jest") && !starts("jest", "parser"));
     }
 }

@@ -1,50 +1,33 @@
-//! Jest and Vitest. Scripts that the binary carries start the project's own copy of the runner,
-//! with the project's own configuration, and keep a [journal](crate::journal) of each test file.
+//! Jest and Vitest. The user's own command runs, and scripts that the binary carries hook in where it
+//! starts the runner. They keep a [journal](crate::journal) of each test file.
 
 mod invocation;
+mod launcher;
+mod ledger;
+mod manifest;
+mod plan;
 mod results;
 mod rounds;
+mod scripts;
 
 use std::path::Path;
 
-use self::invocation::{Invocation, Manifest};
-pub(crate) use self::results::FileResults;
-use crate::framework::Framework;
+use self::invocation::Invocation;
+use self::launcher::Launcher;
+use self::manifest::Manifest;
+use self::plan::{Mode, TABLES};
+use crate::framework::{Framework, Prepared};
 use crate::session::Session;
 use crate::{Error, scope};
 
-macro_rules! scripts {
-    ($($name:literal),* $(,)?) => {
-        &[$(($name, include_str!(concat!("scripts/", $name)))),*]
-    };
-}
+const TEST_FOLDERS: [&str; 3] = ["__fixtures__", "__snapshots__", "__test__"];
 
-const SHARED_SCRIPTS: &[(&str, &str)] = scripts!["journal.cjs", "plan.cjs", "table.cjs"];
-const TEST_FOLDERS: [&str; 4] = ["__fixtures__", "__snapshots__", "__test__", "e2e"];
-
-pub(crate) const JEST: Runner = Runner {
-    name: "jest",
-    scripts: scripts![
-        "jest.cjs",
-        "jest-reporter.cjs",
-        "jest-runner.cjs",
-        "jest-sequencer.cjs"
-    ],
-};
-pub(crate) const VITEST: Runner = Runner {
-    name: "vitest",
-    scripts: scripts![
-        "vitest.cjs",
-        "instrumenter.cjs",
-        "vitest-provider.mjs",
-        "vitest-runner.mjs"
-    ],
-};
+pub(crate) const JEST: Runner = Runner { name: "jest" };
+pub(crate) const VITEST: Runner = Runner { name: "vitest" };
 
 pub(crate) struct Runner {
-    /// Of the npm package, and of the script that starts it.
+    /// Of the npm package.
     name: &'static str,
-    scripts: &'static [(&'static str, &'static str)],
 }
 
 impl Framework for Runner {
@@ -74,6 +57,7 @@ impl Framework for Runner {
         invocation::starts(self.name, words)
     }
 
+    /// These are helpers. What the runner takes for a test or a setup file gets no probes at all.
     fn is_test_code(&self, path: &str) -> bool {
         let mut parts = path.rsplit('/');
         let name = parts.next().unwrap_or(path);
@@ -82,21 +66,26 @@ impl Framework for Runner {
             || [".test.", ".spec.", ".test-d."]
                 .iter()
                 .any(|infix| name.contains(infix))
-            || ["jest.", "vitest.", "setupTests.", "test."]
-                .iter()
-                .any(|prefix| name.starts_with(prefix))
     }
 
-    fn prepare(&self, _: &Session<'_>) -> Result<Box<dyn crate::framework::Prepared + '_>, Error> {
-        Ok(Box::new(crate::framework::Unsplit(self)))
-    }
-
-    fn run(&self, session: &Session<'_>) -> Result<(), Error> {
+    fn prepare(&self, session: &Session<'_>) -> Result<Box<dyn Prepared + '_>, Error> {
         let invocation = Invocation::find(session, self.name)?;
-        for (name, text) in SHARED_SCRIPTS.iter().chain(self.scripts) {
-            session.write(name, text)?;
-        }
-        session.progress().begin("Running tests", None);
-        rounds::run(session, self.name, &invocation)
+        scripts::install(session)?;
+        session.fresh_folder(TABLES)?;
+        Ok(Box::new(Launcher::new(invocation)))
+    }
+}
+
+impl Prepared for Launcher {
+    fn measure(&self, session: &Session<'_>) -> Result<(), Error> {
+        rounds::run(session, self, Mode::Measured)
+    }
+
+    fn run_plain(&self, session: &Session<'_>) -> Result<(), Error> {
+        rounds::run(session, self, Mode::Plain)
+    }
+
+    fn measure_otherwise(&self, session: &Session<'_>) -> Result<(), Error> {
+        rounds::run(session, self, Mode::Discreet)
     }
 }

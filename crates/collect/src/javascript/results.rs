@@ -1,4 +1,4 @@
-//! A runner's verdicts on one test file.
+//! What the scripts note in a journal: above all, a runner's verdicts on one test file.
 
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -8,6 +8,7 @@ use regex::Regex;
 use serde::Deserialize;
 use testsift_core::{Outcome, Test};
 
+use super::invocation::Start;
 use crate::session::Session;
 
 static FRAME: LazyLock<Regex> = LazyLock::new(|| {
@@ -16,7 +17,23 @@ static FRAME: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 #[derive(Deserialize)]
-pub(crate) struct FileResults {
+#[serde(rename_all = "lowercase")]
+pub(super) enum Note {
+    /// The runner is starting.
+    Start(Start),
+    /// The test file that the journal is about.
+    File(String),
+    /// A test's result, for want of its file's.
+    Ended(TestResult),
+    Results(FileResults),
+    /// The runner has had enough failures, and leaves the other files as they are.
+    Bailed,
+    /// A module that got no probes.
+    Unparsed(PathBuf),
+}
+
+#[derive(Deserialize)]
+pub(super) struct FileResults {
     /// The file's name in the names of its tests.
     pub(super) file: String,
     pub(super) path: PathBuf,
@@ -45,7 +62,11 @@ enum Verdict {
 }
 
 impl FileResults {
-    pub(crate) fn announce_failures(&self, session: &Session<'_>) {
+    pub(super) fn has_failure(&self) -> bool {
+        (self.tests.iter()).any(|test| matches!(test.outcome, Verdict::Failed))
+    }
+
+    pub(super) fn announce_failures(&self, session: &Session<'_>) {
         let failed = self
             .tests
             .iter()
@@ -76,7 +97,7 @@ impl TestResult {
                 FRAME.is_match(line)
                     && (line.contains("node_modules")
                         || line.contains("node:")
-                        || line.contains(testsift_project::WorkFolder::NAME))
+                        || line.contains(&*session.folder().to_string_lossy()))
             };
             test.failure = Some(
                 self.message

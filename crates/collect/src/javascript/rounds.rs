@@ -4,271 +4,199 @@
 //! run again one at a time in careful mode, which shows the guilty test and its lines. That test is
 //! then skipped, and the rest go on.
 
-use std::collections::hash_map::Entry;
-use std::path::{Path, PathBuf};
+use rustc_hash::FxHashSet;
+use testsift_core::{Outcome, Test};
+use testsift_process::{Ending, Finished};
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::{Value, json};
-use testsift_core::{ElementId, Outcome, Test};
-use testsift_process::Finished;
-
-use super::FileResults;
-use super::invocation::Invocation;
+use super::launcher::{Launch, Launcher};
+use super::ledger::Ledger;
+use super::plan::{Mode, Plan};
+use super::results::{FileResults, Note};
 use crate::Error;
-use crate::journal::{self, Hits, Journal, Turn};
-use crate::probes::{ProbeLines, Table};
-use crate::session::{Session, TestRun};
+use crate::journal::Journal;
+use crate::session::Session;
+use crate::turns::Turn;
 
-/// Between a file, its groups and a title in a test's name.
-const SEPARATOR: &str = " > ";
 /// How much of the runner's output may explain a crash.
 const SHOWN_LINES: usize = 20;
 
 struct Rounds<'a> {
     session: &'a Session<'a>,
-    runner: &'static str,
-    invocation: &'a Invocation,
-    table_folder: PathBuf,
-    tables: FxHashMap<String, ProbeLines>,
-    hits: Hits,
+    launcher: &'a Launcher,
+    mode: Mode,
+    ledger: Ledger<'a>,
     done: FxHashSet<String>,
     suspects: Vec<String>,
     hanging: Vec<Turn>,
-    /// Tests that took their process down.
-    lost: FxHashMap<String, Test>,
-    /// Whether anything ran: a test, or a line of the project.
-    anything_ran: bool,
-    first_failure: Option<String>,
 }
 
-pub(super) fn run(
-    session: &Session<'_>,
-    runner: &'static str,
-    invocation: &Invocation,
-) -> Result<(), Error> {
+/// A test file that began and did not end.
+struct Abandoned<'a> {
+    file: &'a String,
+    journal: &'a Journal<Note>,
+}
+
+pub(super) fn run(session: &Session<'_>, launcher: &Launcher, mode: Mode) -> Result<(), Error> {
     let mut rounds = Rounds {
         session,
-        runner,
-        invocation,
-        table_folder: session.fresh_folder("tables")?,
-        tables: FxHashMap::default(),
-        hits: Hits::default(),
+        launcher,
+        mode,
+        ledger: Ledger::new(session),
         done: FxHashSet::default(),
         suspects: Vec::new(),
         hanging: Vec::new(),
-        lost: FxHashMap::default(),
-        anything_ran: false,
-        first_failure: None,
     };
-    while rounds.next()? && !session.has_seen_enough() {}
-    match rounds.first_failure {
-        Some(output)
-            if !rounds.anything_ran
-                && session.selection().only.is_none()
-                && session.selection().shard.is_none() =>
-        {
-            Err(Error::BuildFailed {
-                tool: runner.to_owned(),
-                output,
-            })
-        }
-        _ => Ok(()),
-    }
-}
-
-fn file_of(test: &str) -> &str {
-    test.split(SEPARATOR).next().unwrap_or(test)
+    session.progress().begin("Running tests", None);
+    let mut is_first = true;
+    while rounds.next(std::mem::take(&mut is_first))? && !session.has_seen_enough() {}
+    rounds.ledger.close(launcher.invocation.runner)
 }
 
 impl Rounds<'_> {
     /// Starts the runner once, and tells whether it must be started again.
-    fn next(&mut self) -> Result<bool, Error> {
+    fn next(&mut self, is_first: bool) -> Result<bool, Error> {
+        let (session, invocation) = (self.session, &self.launcher.invocation);
         let careful = !self.suspects.is_empty();
-        let (finished, journals) = self.start(careful)?;
-        let (closed, mut abandoned): (Vec<_>, Vec<_>) =
-            journals.into_iter().partition(|journal| journal.closed);
-        abandoned.retain(|journal| journal.file.is_some());
-        let mut results: Vec<FileResults> = closed
-            .into_iter()
-            .filter_map(|journal| journal.results)
-            .collect();
-        // Jest reports a file whose worker died as failed, without any of its tests.
-        results.retain(|results| {
-            !abandoned
-                .iter()
-                .any(|journal| journal.file.as_ref() == Some(&results.file))
-        });
-        results.sort_by_key(|results| results.finished);
-        if abandoned.is_empty() && !finished.success() {
-            self.explain_exit(&finished, &results)?;
+        let plan = Plan {
+            mode: self.mode,
+            suspects: &self.suspects,
+            skipped_files: &self.done,
+            skipped_tests: self.ledger.lost().collect(),
+        };
+        plan.write(session, invocation)?;
+        let every_step = is_first && session.selection().asks_for(&invocation.name);
+        let launch =
+            (self.launcher).launch(session, every_step, &self.hanging, &mut self.ledger.hits)?;
+
+        let (results, abandoned) = sort_out(&launch);
+        let has_failure = results.iter().any(|results| results.has_failure());
+        for results in &results {
+            self.ledger.add_file(results);
+            self.done.insert(results.file.clone());
         }
-        for results in results {
-            self.record(results)?;
+        let stalled = abandoned.iter().filter_map(|it| it.journal.stalled.clone());
+        let stalled: Vec<_> = stalled.collect();
+        if launch.finished.ending == Ending::TimedOut && stalled.is_empty() {
+            abandoned
+                .iter()
+                .for_each(|it| self.salvage(it, &launch.finished));
+            return Ok(false);
+        }
+        if let Some(failure) = &launch.early_failure {
+            self.ledger.add_command(&invocation.name, failure);
+        } else if abandoned.is_empty() && !has_failure {
+            self.judge_exit(&launch.finished, every_step)?;
+        }
+        if launch.notes().any(|note| matches!(note, Note::Bailed)) {
+            return Ok(false);
         }
 
-        let stalled = abandoned.iter().filter(|journal| journal.stalled);
-        self.hanging
-            .extend(stalled.map(|journal| journal.turn.clone()));
+        self.hanging.extend(stalled);
         if !careful {
-            self.suspects = abandoned
-                .into_iter()
-                .filter_map(|journal| journal.file)
-                .collect();
-            self.suspects.retain(|file| !self.done.contains(file));
+            self.suspects = abandoned.iter().map(|it| it.file.clone()).collect();
             return Ok(!self.suspects.is_empty());
         }
-        if abandoned.is_empty() {
-            self.done.extend(self.suspects.drain(..));
-        }
-        if let Some(journal) = abandoned.iter().max_by_key(|journal| journal.stalled) {
-            self.convict(journal, &finished)?;
+        match abandoned
+            .iter()
+            .max_by_key(|it| it.journal.stalled.is_some())
+        {
+            Some(guilty) => self.convict(guilty, &launch.finished),
+            None => self.done.extend(self.suspects.drain(..)),
         }
         self.suspects.retain(|file| !self.done.contains(file));
         Ok(true)
     }
 
-    fn start(&mut self, careful: bool) -> Result<(Finished, Vec<Journal>), Error> {
-        let (session, call) = (self.session, &self.invocation.call);
-        let folder = session.fresh_folder("journals")?;
-        session.write("plan.json", self.plan(careful, &folder).to_string())?;
-        let script = session.folder().join(format!("{}.cjs", self.runner));
-        let command = session
-            .command("node")
-            .envs(&call.environment)
-            .args(&call.node_flags)
-            .arg(script)
-            .merge_output();
-        journal::follow(session, &command, &folder, &self.hanging, &mut self.hits)
-    }
-
-    /// See `plan.cjs`.
-    fn plan(&self, careful: bool, journals: &Path) -> Value {
-        let selection = self.session.selection();
-        let only_files: Option<FxHashSet<&str>> = if careful {
-            Some(self.suspects.iter().map(String::as_str).collect())
-        } else {
-            selection
-                .only
-                .as_ref()
-                .map(|only| only.iter().map(|test| file_of(test)).collect())
-        };
-        let places = selection.order.as_ref().map(|order| {
-            let mut places = FxHashMap::default();
-            for (test, &place) in order {
-                let first = places.entry(file_of(test)).or_insert(place);
-                *first = place.min(*first);
-            }
-            places
-        });
-        json!({
-            "root": self.session.root().to_string_lossy(),
-            "runner": self.invocation.package.to_string_lossy(),
-            "arguments": self.invocation.call.arguments,
-            "journals": journals.to_string_lossy(),
-            "tables": self.table_folder.to_string_lossy(),
-            "coverage": self.session.is_measuring(),
-            "careful": careful,
-            "bail": u8::from(self.session.options().fail_fast),
-            "jobs": if careful { Some(1) } else { self.session.requested_jobs() },
-            "shard": selection.shard,
-            "onlyFiles": only_files,
-            "skippedFiles": self.done,
-            "onlyTests": selection.only,
-            "skippedTests": selection.skip.iter().chain(self.lost.keys()).collect::<Vec<_>>(),
-            "places": places,
-        })
-    }
-
-    /// A failing exit needs a failing test, or else the user must hear of it.
-    fn explain_exit(&self, finished: &Finished, results: &[FileResults]) -> Result<(), Error> {
+    /// A failing exit needs a failing test, or else the command itself is one.
+    fn judge_exit(&mut self, finished: &Finished, every_step: bool) -> Result<(), Error> {
+        let invocation = &self.launcher.invocation;
         let output = finished.stdout_text();
         let found_nothing = ["No tests found", "No test files found"]
             .iter()
             .any(|phrase| output.contains(phrase));
-        if results.is_empty() && self.done.is_empty() && !found_nothing {
-            return Err(Error::runner_failed(self.runner, finished));
+        if !finished.success() && self.done.is_empty() {
+            return match found_nothing {
+                true => Ok(()),
+                false => Err(Error::runner_failed(invocation.runner, finished)),
+            };
         }
-        let mut tests = results.iter().flat_map(|results| &results.tests);
-        if !results.is_empty() && !tests.any(|result| result.to_test(self.session).failed()) {
-            self.session.warn(format!(
-                "{} {} for a reason outside its tests:\n{}",
-                self.runner,
-                finished.ending,
-                finished.tail(SHOWN_LINES)
-            ));
+        let is_named = every_step && self.session.selection().only.is_some();
+        if !finished.success() || is_named {
+            self.ledger.add_command(&invocation.name, finished);
         }
         Ok(())
+    }
+
+    /// Keeps what there is of a file that the user's Ctrl-C has ended.
+    fn salvage(&mut self, abandoned: &Abandoned<'_>, finished: &Finished) {
+        for note in &abandoned.journal.notes {
+            if let Note::Ended(result) = note {
+                self.ledger.add_result(result, None);
+            }
+        }
+        self.convict(abandoned, finished);
     }
 
     /// Counts the test whose turn it was as failed. Between tests, the whole file fails.
-    fn convict(&mut self, journal: &Journal, finished: &Finished) -> Result<(), Error> {
-        let file = journal.file.clone().unwrap_or_default();
-        let mut test = Test::new(&file, Outcome::Failed);
-        let output = if journal.stalled {
-            String::new()
-        } else {
-            finished.tail(SHOWN_LINES)
-        };
-        test.failure = Some(
-            format!("{}\n{output}", journal.cause_of_loss(self.session))
-                .trim_end()
-                .to_owned(),
-        );
-        test.duration = Some(if journal.stalled {
-            self.session.longest_limit()
-        } else {
-            journal.length_of_turn()
+    fn convict(&mut self, abandoned: &Abandoned<'_>, finished: &Finished) {
+        let Abandoned { file, journal } = *abandoned;
+        let mut current = journal.turns.current();
+        current.retain(|(turn, _)| {
+            journal
+                .stalled
+                .as_ref()
+                .is_none_or(|stalled| stalled == *turn)
         });
-        self.anything_ran = true;
-        match &journal.turn {
-            Turn::Test(name) if !self.lost.contains_key(name) => {
-                test.name.clone_from(name);
-                self.lost.insert(name.clone(), test);
-            }
-            turn => {
-                let covered = self.covered([turn.clone(), Turn::Suite(file.clone())])?;
-                self.session.record_from_shard(TestRun { test, covered });
-                self.done.insert(file);
-            }
+        let (turn, length) = current
+            .first()
+            .map_or((&Turn::Nobody, None), |&(turn, length)| {
+                (turn, Some(length))
+            });
+        let is_new = |name: &&str| self.ledger.lost().all(|lost| lost != name);
+        let mut test = Test::new(turn.test().filter(is_new).unwrap_or(file), Outcome::Failed);
+        test.failure = Some(match finished.ending {
+            Ending::TimedOut => self.session.explain_crash(&test.name, Ending::TimedOut),
+            _ => format!(
+                "the test did not finish: its process ended\n{}",
+                finished.tail(SHOWN_LINES)
+            ),
+        });
+        test.duration = match journal.stalled {
+            Some(_) => Some(self.session.time_limit(&test.name)),
+            None => length,
+        };
+        if test.name == *file {
+            self.done.insert(file.clone());
         }
-        Ok(())
+        self.ledger.add_lost(test, turn);
     }
+}
 
-    fn record(&mut self, results: FileResults) -> Result<(), Error> {
-        let file = self.session.relative(&results.path);
-        for result in &results.tests {
-            let mut test = self
-                .lost
-                .remove(&result.name)
-                .unwrap_or_else(|| result.to_test(self.session));
-            test.file.clone_from(&file);
-            let suites = result.suites.iter().cloned().map(Turn::Suite);
-            let covered = match test.outcome {
-                Outcome::Skipped => Vec::new(),
-                _ => self.covered(suites.chain([Turn::Test(result.name.clone())]))?,
-            };
-            self.anything_ran |= result.name != results.file || !covered.is_empty();
-            if self.first_failure.is_none() {
-                self.first_failure.clone_from(&test.failure);
-            }
-            self.session.record_from_shard(TestRun { test, covered });
-        }
-        self.done.insert(results.file);
-        Ok(())
-    }
-
-    fn covered(&mut self, turns: impl IntoIterator<Item = Turn>) -> Result<Vec<ElementId>, Error> {
-        let mut covered = Vec::new();
-        for (key, probes) in turns.into_iter().flat_map(|turn| self.hits.of(&turn)) {
-            let lines = match self.tables.entry(key.to_owned()) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => {
-                    let table = Table::read(&self.table_folder.join(format!("{key}.json")))?;
-                    new.insert(table.register(self.session)?)
-                }
-            };
-            covered.extend(lines.of(probes));
-        }
-        Ok(covered)
-    }
+/// The files that have their results, in the order in which they ended, and those that have not.
+fn sort_out(launch: &Launch) -> (Vec<&FileResults>, Vec<Abandoned<'_>>) {
+    let results = launch.notes().filter_map(|note| match note {
+        Note::Results(results) => Some(results),
+        _ => None,
+    });
+    let mut results: Vec<_> = results.collect();
+    let open = launch.journals.iter().filter(|journal| !journal.closed);
+    let abandoned = open.filter_map(|journal| match journal.notes.first()? {
+        Note::File(file) => Some(Abandoned { file, journal }),
+        _ => None,
+    });
+    let mut abandoned: Vec<_> = abandoned.collect();
+    // A setup file that throws leaves the journal open, and the runner says why.
+    abandoned.retain(|it| {
+        let is_in_test = it
+            .journal
+            .turns
+            .current()
+            .iter()
+            .any(|(turn, _)| turn.test().is_some());
+        is_in_test || !results.iter().any(|results| results.file == *it.file)
+    });
+    // Jest reports a file whose worker died as failed, without any of its tests.
+    results.retain(|results| !abandoned.iter().any(|it| *it.file == results.file));
+    results.sort_by_key(|results| results.finished);
+    (results, abandoned)
 }

@@ -14,17 +14,19 @@ import (
 
 // request is read from standard input.
 type request struct {
-	Folder      string          // where the copies go; it holds probe.go
-	ProbeFolder string          // where the probe package seems to be
-	ProbeImport string          // its import path
-	Files       []string        // sources and tests
-	Measured    map[string]bool // the files whose statements get probes
+	Folder        string          // where the copies go
+	ProbeFiles    []string        // the probe package, without its settings
+	ProcessFolder string          // a setting of the probe package
+	ProbeFolder   string          // where the probe package seems to be
+	ProbeImport   string          // its import path
+	Files         []string        // sources and tests
+	Measured      map[string]bool // the files whose statements get probes
 }
 
 // table says where each probe and each function is.
 type table struct {
 	Files     []string        `json:"files"`
-	Probes    [][4]int        `json:"probes"`    // file, first line, last line, 0
+	Probes    []*[4]int       `json:"probes"`    // file, first line, last line, 0; nil for no line
 	Functions [][]interface{} `json:"functions"` // file, first line, last line, name
 }
 
@@ -40,18 +42,22 @@ func run() error {
 	if err := json.NewDecoder(os.Stdin).Decode(&job); err != nil {
 		return err
 	}
-	places := table{Files: []string{}, Probes: [][4]int{}, Functions: [][]interface{}{}}
+	places := table{Files: []string{}, Probes: []*[4]int{}, Functions: [][]interface{}{}}
 	overlay := map[string]string{}
 	replace := func(path string, text []byte) error {
 		overlay[path] = filepath.Join(job.Folder, fmt.Sprintf("%d_%s", len(overlay), filepath.Base(path)))
 		return os.WriteFile(overlay[path], text, 0666)
 	}
+	var files []*source
 	for _, path := range job.Files {
-		file, err := parse(path)
-		if err != nil {
-			// The compiler reports it, if a test needs the file.
-			continue
+		// The compiler reports an error, if a test needs the file.
+		if file, err := parse(path); err == nil {
+			files = append(files, file)
 		}
+	}
+	onces := findOnces(files, &places)
+	for _, file := range files {
+		path := file.path
 		file.listFunctions(&places)
 		if strings.HasSuffix(path, "_test.go") {
 			file.trackTests()
@@ -60,6 +66,7 @@ func run() error {
 			file.probeStatements(&places)
 		}
 		file.wrapParallelCalls()
+		file.wrapOnces(onces)
 		if len(file.changes) == 0 {
 			continue
 		}
@@ -73,11 +80,13 @@ func run() error {
 	for capacity < len(places.Probes) {
 		capacity *= 2
 	}
-	size := fmt.Sprintf("package probe\n\nconst capacity = %d\n", capacity)
-	if err := replace(filepath.Join(job.ProbeFolder, "capacity.go"), []byte(size)); err != nil {
+	settings := fmt.Sprintf("package probe\n\nconst capacity = %d\nconst processFolder = %q\n", capacity, job.ProcessFolder)
+	if err := replace(filepath.Join(job.ProbeFolder, "settings.go"), []byte(settings)); err != nil {
 		return err
 	}
-	overlay[filepath.Join(job.ProbeFolder, "probe.go")] = filepath.Join(job.Folder, "probe.go")
+	for _, path := range job.ProbeFiles {
+		overlay[filepath.Join(job.ProbeFolder, filepath.Base(path))] = path
+	}
 	if err := writeJSON(filepath.Join(job.Folder, "go.json"), places); err != nil {
 		return err
 	}

@@ -48,6 +48,10 @@ func (s *source) replace(from, to token.Pos, text string) {
 	s.changes = append(s.changes, change{s.tokens.Offset(from), int(to - from), text})
 }
 
+func (s *source) textOf(node ast.Node) string {
+	return string(s.text[s.tokens.Offset(node.Pos()):s.tokens.Offset(node.End())])
+}
+
 // line ignores //line directives: the ranking shows the file that is on disk.
 func (s *source) line(at token.Pos) int {
 	return s.tokens.PositionFor(at, false).Line

@@ -55,7 +55,7 @@ func (s *source) probeStatements(places *table) {
 
 // hit makes a probe for the lines of a node, and returns the call that reports it.
 func (p prober) hit(node ast.Node) string {
-	p.places.Probes = append(p.places.Probes, [4]int{p.file, p.line(node.Pos()), p.line(node.End()), 0})
+	p.places.Probes = append(p.places.Probes, &[4]int{p.file, p.line(node.Pos()), p.line(node.End()), 0})
 	return fmt.Sprintf("_testsift.Hit(%d)", len(p.places.Probes)-1)
 }
 

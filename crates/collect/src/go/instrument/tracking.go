@@ -20,7 +20,7 @@ func (s *source) trackTests() {
 			name, bare := node.Name.Name, node.Type.Params.NumFields()+node.Type.Results.NumFields() == 0
 			switch {
 			case bare && node.Recv == nil && strings.HasPrefix(name, "Example"):
-				s.insert(node.Body.Lbrace+1, fmt.Sprintf("defer _testsift.EndExample(%[1]q); if !_testsift.BeginExample(%[1]q) { return };", name))
+				s.insert(node.Body.Lbrace+1, fmt.Sprintf("if _testsift.Begin(%[1]q) { defer _testsift.End(%[1]q) };", name))
 			case bare && node.Recv != nil && strings.HasPrefix(name, "Test"):
 				s.trackSuiteMethod(node)
 			default:
@@ -46,7 +46,7 @@ func (s *source) trackParameter(signature *ast.FuncType, body *ast.BlockStmt, te
 		return
 	}
 	first := signature.Params.List[0]
-	kind := string(s.text[s.tokens.Offset(first.Type.Pos()):s.tokens.Offset(first.Type.End())])
+	kind := s.textOf(first.Type)
 	if kind != "*"+testing+"T" && kind != "*"+testing+"F" {
 		return
 	}

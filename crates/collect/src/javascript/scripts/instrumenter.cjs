@@ -1,10 +1,16 @@
-// Puts probes into a module that Vite has compiled. Every line keeps its number.
+// Puts probes into a module that is ready to run. Every line keeps its number.
 'use strict';
+
+const { plan } = require('./plan.cjs');
 
 /** @typedef {import('./table.cjs').Span} Span */
 /** @typedef {{type: string, start: number, end: number, [child: string]: any}} Node Of ESTree. */
 
 const HIT = '__testsift_hit';
+/** The global function that gives a module its recorder. */
+const RECORDER = '__testsift__';
+/** In a discreet run, all that is put in stands between two comments. A function's text may end before the second. */
+const INSERTED = /\/\*<testsift\*\/.*?(?:\/\*testsift>\*\/|$)/g;
 const FUNCTIONS = new Set(['FunctionDeclaration', 'FunctionExpression', 'ArrowFunctionExpression']);
 const INERT = new Set([
   'BlockStatement', 'ClassDeclaration', 'EmptyStatement', 'ExportAllDeclaration', 'FunctionDeclaration', 'ImportDeclaration',
@@ -63,7 +69,9 @@ function instrument(code, program, key) {
   const functions = [];
   /** @type {[number, string][]} Texts at one offset stay in this order. */
   const insertions = [];
-  const hit = (/** @type {Node} */ node, partial = true) => `${HIT}(${probes.push({ ...span(node), partial }) - 1})`;
+  // A function's text may be run elsewhere, as in a browser, where nothing records.
+  const hit = (/** @type {Node} */ node, partial = true) =>
+    `typeof ${HIT}=='function'&&${HIT}(${probes.push({ ...span(node), partial }) - 1})`;
 
   /** @type {(node: Node, parent: Node, field: string) => [string, string]} */
   const wrapping = (node, parent, field) => {
@@ -100,14 +108,17 @@ function instrument(code, program, key) {
   visit(program, program);
 
   let [result, copied] = ['', 0];
-  for (const [offset, text] of insertions.sort((a, b) => a[0] - b[0])) {
+  const places = [];
+  for (const [offset, bare] of insertions.sort((a, b) => a[0] - b[0])) {
+    const text = plan.mode === 'discreet' ? `/*<testsift*/${bare}/*testsift>*/` : bare;
     result += code.slice(copied, offset) + text;
     copied = offset;
+    places.push({ ...position(offset), length: text.length });
   }
   // Both declarations are hoisted, so they work even when an import cycle calls in early.
-  const counters = `__testsift_counters ??= globalThis.__testsift__?.("${key}", ${probes.length}) ?? []`;
-  const runtime = `\nvar __testsift_counters; function ${HIT}(probe) { (${counters})[probe] = 1; }\n`;
-  return { code: result + code.slice(copied) + runtime, probes, functions };
+  const recorder = `__testsift_recorder ??= globalThis.${RECORDER}?.("${key}", ${probes.length})`;
+  const runtime = `\nvar __testsift_recorder; function ${HIT}(probe) { (${recorder})?.(probe); }\n`;
+  return { code: result + code.slice(copied) + runtime, probes, functions, insertions: places };
 }
 
-module.exports = { instrument };
+module.exports = { INSERTED, RECORDER, instrument };

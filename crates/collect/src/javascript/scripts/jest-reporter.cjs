@@ -5,6 +5,19 @@ const journal = require('./journal.cjs');
 const { fileName, suiteNames, testNamer } = require('./plan.cjs');
 
 module.exports = class Reporter {
+  /** @param {{bail: number}} config */
+  constructor(config) {
+    this.bail = config.bail;
+  }
+
+  /**
+   * @param {any} _
+   * @param {{numFailedTests: number}} results
+   */
+  onRunComplete(_, results) {
+    if (this.bail > 0 && results.numFailedTests >= this.bail) journal.note('bailed');
+  }
+
   /**
    * @param {any} test
    * @param {any} result

@@ -1,13 +1,30 @@
-// Chooses and orders Jest's test files.
+// Chooses and orders Jest's test files, after the project's own sequencer.
 'use strict';
 
+const { pathToFileURL } = require('node:url');
+const jest = require('./jest.cjs');
 const { arrange, fileName } = require('./plan.cjs');
 
 module.exports = class Sequencer {
+  /** @param {any} options */
+  constructor(options) {
+    this.inner = import(pathToFileURL(jest.sequencer).href).then((loaded) => new (loaded.default.default ?? loaded.default)(options));
+  }
+
   /** @param {any[]} tests */
-  sort(tests) {
-    const byPath = [...tests].sort((a, b) => (a.path < b.path ? -1 : 1));
-    return arrange(byPath, (test) => fileName(test.path, test.context.config.displayName?.name));
+  async sort(tests) {
+    const sorted = await (await this.inner).sort(tests);
+    return arrange(sorted, (/** @type {any} */ test) => fileName(test.path, test.context.config.displayName?.name));
+  }
+
+  /** @param {any[]} given */
+  async shard(...given) {
+    return (await this.inner).shard(...given);
+  }
+
+  /** @param {any[]} tests */
+  async allFailedTests(tests) {
+    return (await this.inner).allFailedTests(tests);
   }
 
   cacheResults() {}

@@ -1,31 +1,54 @@
-// Starts the project's Jest. Going through its API keeps our arguments out of process.argv, which
-// some tests read.
+// Changes the configuration that the project's Jest has read.
 'use strict';
 
-const { join } = require('node:path');
-const { plan } = require('./plan.cjs');
+const { dirname, join } = require('node:path');
+const { plan, isNarrow } = require('./plan.cjs');
 
 const own = (/** @type {string} */ script) => join(__dirname, script);
 
-const flags = [
-  `--testRunner=${own('jest-runner.cjs')}`,
-  `--reporters=${own('jest-reporter.cjs')}`,
-  '--testLocationInResults',
-  `--bail=${plan.bail > 0}`,
-  '--forceExit',
-  '--watchAll=false',
-  `--coverage=${plan.coverage}`,
-  '--coverageProvider=babel',
-  '--coverageReporters=none',
-  '--coverageThreshold={}',
-  '--collectCoverageFrom=[]',
-  `--coverageDirectory=${own('coverage')}`,
-];
-if (plan.jobs) flags.push(`--maxWorkers=${plan.jobs}`);
-// Otherwise the project keeps a sequencer of its own.
-if (plan.shard || plan.onlyFiles || plan.places || plan.skippedFiles.length > 0) {
-  flags.push(`--testSequencer=${own('jest-sequencer.cjs')}`, '--passWithNoTests');
+/** @param {any} config */
+function adjustGlobal(config) {
+  return Object.freeze({
+    ...config,
+    // Coverage, other reports and snapshots would be written into the project.
+    collectCoverage: false,
+    coverageThreshold: undefined,
+    json: false,
+    notify: false,
+    outputFile: undefined,
+    testResultsProcessor: undefined,
+    reporters: [[own('jest-reporter.cjs'), {}], ...(isNarrow ? [] : [['default', {}]])],
+    updateSnapshot: config.updateSnapshot === 'all' ? 'new' : config.updateSnapshot,
+    forceExit: true,
+    bail: plan.bail ? 1 : config.bail,
+    maxWorkers: plan.jobs ?? config.maxWorkers,
+    passWithNoTests: isNarrow || config.passWithNoTests,
+    testSequencer: isNarrow ? own('jest-sequencer.cjs') : config.testSequencer,
+    testsift: { updateSnapshot: config.updateSnapshot },
+  });
 }
 
-process.env.NODE_ENV ??= 'test';
-require(plan.runner).run([...plan.arguments, ...flags]);
+/**
+ * @param {any} configuration The package jest-config.
+ * @param {() => void} arrive Called when Jest is about to run.
+ */
+function takeOver(configuration, arrive) {
+  const { readConfigs } = configuration;
+  configuration.readConfigs = async (/** @type {any} */ argv, /** @type {any[]} */ ...rest) => {
+    arrive();
+    Object.assign(argv, { watch: false, watchAll: false });
+    const { globalConfig, configs, ...others } = await readConfigs(argv, ...rest);
+    const adjust = (/** @type {any} */ config) =>
+      Object.freeze({
+        ...config,
+        cacheDirectory: own('cache'),
+        testLocationInResults: true,
+        runtime: own('jest-runtime.cjs'),
+        testsift: { runtime: config.runtime ?? require.resolve('jest-runtime', { paths: [dirname(config.runner), dirname(config.testRunner)] }) },
+      });
+    module.exports.sequencer = globalConfig.testSequencer;
+    return { ...others, globalConfig: adjustGlobal(globalConfig), configs: configs.map(adjust) };
+  };
+}
+
+module.exports = { takeOver, sequencer: '' };

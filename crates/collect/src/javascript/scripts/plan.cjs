@@ -7,13 +7,14 @@ const path = require('node:path');
 /**
  * @typedef {object} Plan
  * @property {string} root The project's folder.
- * @property {string} runner The folder of the project's Jest or Vitest.
- * @property {string[]} arguments
+ * @property {'jest' | 'vitest'} runner
+ * @property {string[]} arguments For the runner, beside those that it is started with.
  * @property {string} journals Where to write journals.
  * @property {string} tables Where to write probe tables.
- * @property {boolean} coverage
+ * @property {'plain' | 'measured' | 'discreet'} mode A discreet run hides its probes from a function's
+ *   text, lets concurrent tests overlap, and leaves child processes alone.
  * @property {boolean} careful Whether to write each hit at once, so that no crash can lose it.
- * @property {number} bail After how many failures to stop; 0 for never.
+ * @property {boolean} bail Whether to stop at the first failure.
  * @property {number | null} jobs
  * @property {{number: number, count: number} | null} shard
  * @property {string[] | null} onlyFiles
@@ -31,6 +32,7 @@ const onlyFiles = plan.onlyFiles && new Set(plan.onlyFiles);
 const skippedFiles = new Set(plan.skippedFiles);
 const onlyTests = plan.onlyTests && new Set(plan.onlyTests);
 const skippedTests = new Set(plan.skippedTests);
+const isNarrow = Boolean(plan.shard || onlyFiles || plan.places || skippedFiles.size > 0);
 
 /**
  * @param {string} file
@@ -98,4 +100,4 @@ function arrange(files, nameOf) {
   return files.filter((file) => wantsFile(nameOf(file))).sort((a, b) => place(a) - place(b));
 }
 
-module.exports = { plan, fileName, suiteNames, testNamer, wantsTest, arrange };
+module.exports = { plan, isNarrow, fileName, suiteNames, testNamer, wantsTest, arrange };

@@ -1,7 +1,8 @@
 // Says where in the sources each probe and each function of one module is.
 'use strict';
 
-const { existsSync, readFileSync, writeFileSync } = require('node:fs');
+const { randomUUID } = require('node:crypto');
+const { existsSync, readFileSync, renameSync, writeFileSync } = require('node:fs');
 const { SourceMap } = require('node:module');
 const { dirname, join, resolve } = require('node:path');
 const { plan } = require('./plan.cjs');
@@ -96,7 +97,18 @@ function writeTable(key, locate, probes, functions) {
     return name ? [[...place, name]] : [];
   });
   const rows = probes.map((span) => row(span)?.concat(span.partial ? 1 : 0) ?? null);
-  writeFileSync(join(plan.tables, `${key}.json`), JSON.stringify({ files, probes: rows, functions: named }));
+  publish(join(plan.tables, `${key}.json`), JSON.stringify({ files, probes: rows, functions: named }));
 }
 
-module.exports = { locator, writeTable };
+/**
+ * Other processes may be writing or reading the same file.
+ * @param {string} path
+ * @param {string} text
+ */
+function publish(path, text) {
+  const unfinished = `${path}.${randomUUID()}`;
+  writeFileSync(unfinished, text);
+  renameSync(unfinished, path);
+}
+
+module.exports = { locator, publish, writeTable };

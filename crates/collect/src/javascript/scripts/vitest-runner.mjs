@@ -4,7 +4,8 @@ import { createRequire } from 'node:module';
 // Vite compiles what is imported, but not what is required.
 const require = createRequire(import.meta.url);
 const journal = require('./journal.cjs');
-const { fileName, suiteNames, testNamer, wantsTest } = require('./plan.cjs');
+const { plan, wantsTest } = require('./plan.cjs');
+const { identify, nameOf, results } = require('./vitest-tasks.cjs');
 
 const load = (/** @type {string} */ name) => import(/* @vite-ignore */ name);
 const projectRunner = process.env.TESTSIFT_VITEST_RUNNER;
@@ -12,54 +13,19 @@ const Base = projectRunner
   ? (await load(projectRunner)).default
   : ((await load('vitest')).TestRunner ?? (await load('vitest/runners')).VitestTestRunner);
 
-Object.defineProperty(globalThis, '__testsift__', { value: journal.countersOf, configurable: true });
-
-/** @type {WeakMap<object, {name: string, suites: string[]}>} */
-const identities = new WeakMap();
-const nameOf = (/** @type {any} */ task) => identities.get(task)?.name ?? fileName(task.filepath, task.projectName);
-
-/** @param {any} file */
-function prepare(file) {
-  const nameTest = testNamer();
-  const visit = (/** @type {any} */ suite, /** @type {string[]} */ titles) => {
-    const suites = suiteNames(nameOf(file), titles);
-    identities.set(suite, { name: suites[titles.length], suites });
-    for (const task of suite.tasks) {
-      // Tests that run at the same time would share their counters.
-      task.concurrent = false;
-      if (task.type === 'suite') {
-        visit(task, [...titles, task.name]);
-      } else {
-        identities.set(task, { name: nameTest(suites, task.name), suites });
-        if (!wantsTest(nameOf(task), suites)) task.mode = 'skip';
-      }
-    }
-  };
-  visit(file, []);
+if (plan.mode !== 'plain') {
+  require('./measuring.cjs').measureIn(globalThis);
+  require('./requires.cjs').followRequires();
 }
 
 /**
- * The results of a task's tests, and of each suite that failed by itself.
  * @param {any} task
- * @returns {import('./journal.cjs').Result[]}
+ * @param {string[]} suites
  */
-function results(task) {
-  const { state, duration, errors = [] } = task.result ?? {};
-  const inner = task.tasks?.flatMap(results) ?? [];
-  if (task.tasks && errors.length === 0) return inner;
-  const describe = (/** @type {any} */ error) => {
-    const stack = String(error.stack ?? '');
-    return stack.includes(error.message) ? stack : `${error.message}\n${stack}`;
-  };
-  const own = {
-    name: nameOf(task),
-    suites: identities.get(task)?.suites ?? [],
-    outcome: state === 'pass' ? 'passed' : state === 'fail' ? 'failed' : 'skipped',
-    milliseconds: duration,
-    line: task.location?.line,
-    message: errors.map(describe).join('\n'),
-  };
-  return [...inner, own];
+function prepare(task, suites) {
+  // Tests that run at the same time would share their lines.
+  if (plan.mode === 'measured') task.concurrent = false;
+  if (task.type !== 'suite' && !wantsTest(nameOf(task), suites)) task.mode = 'skip';
 }
 
 export default class Runner extends Base {
@@ -71,31 +37,34 @@ export default class Runner extends Base {
 
   /** @param {any[]} files */
   onBeforeRunFiles(files) {
-    files.forEach(prepare);
+    // A new snapshot passes as it would, but is not written.
+    const nothing = async () => {};
+    Object.assign(this.config.snapshotOptions.snapshotEnvironment, { saveSnapshotFile: nothing, removeSnapshotFile: nothing });
+    for (const file of files) identify(file, prepare);
     return super.onBeforeRunFiles?.(files);
   }
 
   /** @param {any} suite */
   onBeforeRunSuite(suite) {
-    journal.enterSuite(nameOf(suite));
+    journal.begin({ suite: nameOf(suite) });
     return super.onBeforeRunSuite?.(suite);
   }
 
   /** @param {any} suite */
   onAfterRunSuite(suite) {
-    journal.enterSuite(nameOf(suite.suite ?? suite.file ?? suite));
+    journal.end({ suite: nameOf(suite) });
     return super.onAfterRunSuite?.(suite);
   }
 
   /** @param {any} test */
-  onBeforeRunTask(test) {
-    if (test.mode === 'run') journal.enterTest(nameOf(test));
-    return super.onBeforeRunTask?.(test);
+  async onBeforeRunTask(test) {
+    await super.onBeforeRunTask?.(test);
+    if (test.mode === 'run') journal.begin({ test: nameOf(test) });
   }
 
   /** @param {any} test */
   onAfterRunTask(test) {
-    journal.enterSuite(nameOf(test.suite ?? test.file));
+    journal.endTest(results(test)[0]);
     return super.onAfterRunTask?.(test);
   }
 

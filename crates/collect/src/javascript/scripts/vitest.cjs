@@ -1,35 +1,57 @@
-// Starts the project's Vitest with its own configuration, our coverage provider and our runner.
+// Changes the arguments that the project's Vitest is about to read.
 'use strict';
 
-const { join } = require('node:path');
-const { pathToFileURL } = require('node:url');
+const { accessSync, constants, existsSync, readdirSync, rmdirSync } = require('node:fs');
+const { dirname, join } = require('node:path');
 const { plan } = require('./plan.cjs');
 
-async function main() {
-  const { parseCLI, startVitest } = await import(pathToFileURL(join(plan.runner, 'dist', 'node.js')).href);
-  const { filter, options } = parseCLI(['vitest', 'run', ...plan.arguments]);
-  const jobs = plan.jobs && { minWorkers: 1, maxWorkers: plan.jobs, fileParallelism: plan.jobs > 1 };
-  const vitest = await startVitest('test', filter, {
-    ...options,
-    ...jobs,
-    run: true,
-    watch: false,
-    bail: plan.bail,
-    includeTaskLocation: true,
-    reporter: ['dot'],
-    reporters: ['dot'],
-    coverage: {
-      enabled: true,
-      provider: 'custom',
-      customProviderModule: join(__dirname, 'vitest-provider.mjs'),
-      reportsDirectory: join(__dirname, 'coverage'),
-    },
-  });
-  await vitest?.close();
-  process.exit();
+const own = (/** @type {string} */ script) => join(__dirname, script);
+
+// Flags that write into the project, or keep the runner waiting.
+const DROPPED = /^(?:-w|--(?:no-)?(?:coverage|outputFile|output-file|reporter|run|ui|watch)(?:[.=].*)?)$/;
+const TAKES_VALUE = /^--(?:outputFile|output-file|reporter|coverage\.)[^=]*$/;
+const SWITCH = /\.(?:enabled|all|clean|cleanOnRerun|reportOnFailure|allowExternal|skipFull|100|perFile|autoUpdate)$/;
+
+/** @param {string[]} words */
+function kept(words) {
+  const isValue = (/** @type {string} */ word, flag = '') =>
+    DROPPED.test(flag) && (/^(?:true|false)$/.test(word) || (TAKES_VALUE.test(flag) && !SWITCH.test(flag) && word[0] !== '-'));
+  const rest = words.filter((word, index) => !DROPPED.test(word) && !isValue(word, words[index - 1]));
+  return ['watch', 'dev'].includes(rest[0]) ? rest.slice(1) : rest;
 }
 
-main().catch((error) => {
-  console.error(error);
-  process.exit(1);
-});
+/** Vite compiles the configuration into this folder, or else beside it, and removes only the file. */
+function viteFolder() {
+  let folder = process.cwd();
+  while (!existsSync(join(folder, 'node_modules')) && folder !== dirname(folder)) folder = dirname(folder);
+  return join(folder, 'node_modules', '.vite-temp');
+}
+
+function isReadOnly() {
+  try {
+    accessSync(process.cwd(), constants.W_OK);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+function takeOver() {
+  const flags = ['--run', `--reporter=${own('vitest-reporter.mjs')}`, '--reporter=dot', `--coverage.enabled=${plan.mode !== 'plain'}`];
+  if (plan.mode !== 'plain') {
+    flags.push(
+      '--coverage.provider=custom',
+      `--coverage.customProviderModule=${own('vitest-provider.mjs')}`,
+      `--coverage.reportsDirectory=${own('coverage')}`,
+    );
+  }
+  const words = kept(process.argv.slice(2));
+  if (isReadOnly() && !words.some((word) => word.startsWith('--configLoader'))) flags.push('--configLoader=runner');
+  words.splice(words.includes('--') ? words.indexOf('--') : words.length, 0, ...flags);
+  process.argv.splice(2, Infinity, ...words);
+
+  const folder = viteFolder();
+  if (!existsSync(folder)) process.on('exit', () => existsSync(folder) && readdirSync(folder).length === 0 && rmdirSync(folder));
+}
+
+module.exports = { takeOver };

@@ -1,0 +1,5 @@
+package show
+
+import "testing"
+
+func TestShows(t *testing.T) { Show(1) }

@@ -1,0 +1,1 @@
+if (process.env.LAST_FAILS) throw new Error('the last step fails');

@@ -1,0 +1,4 @@
+if (process.env.LINT_FAILS) {
+  console.error('src/fee.js:1:1 is untidy');
+  process.exit(1);
+}
