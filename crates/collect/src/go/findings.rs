@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use testsift_core::{ElementId, Outcome, Test};
+use testsift_core::{ElementId, Outcome, Test, stack};
 use testsift_process::Ending;
 
 use super::batch::Batch;
@@ -181,11 +181,12 @@ impl Findings {
                 (test.file, test.line) =
                     (session.relative(&declaration.file), Some(declaration.line));
             }
-            test.frames = log::places(found.failure.as_deref().unwrap_or_default())
+            let trace = log::trace(found.failure.as_deref().unwrap_or_default());
+            test.frames = stack::frames_among(&trace, |file| package.dir.join(file).is_file())
                 .into_iter()
-                .map(|(file, line)| (package.dir.join(file), line))
-                .filter(|(file, _)| file.is_file())
-                .filter_map(|(file, line)| session.frame(file, line))
+                .filter_map(|frame| {
+                    session.frame(package.dir.join(frame.file.as_str()), frame.line)
+                })
                 .collect();
             if found.name == PACKAGE {
                 record_package(session, package, TestRun { test, covered });

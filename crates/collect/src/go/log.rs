@@ -91,20 +91,16 @@ fn plain(output: &str) -> String {
     output.replace(['\x0e', '\x0f'], "")
 }
 
-/// The files and lines in a failure, innermost first: a crash's stack, then the tests' own messages.
-pub(super) fn places(failure: &str) -> Vec<(&str, u32)> {
-    let place = |line| {
-        let (stem, rest) = str::split_once(line, ".go:")?;
-        let number = rest.split([' ', ':']).next()?.parse().ok()?;
-        Some((line[..stem.len() + ".go".len()].trim_start(), number))
-    };
+/// The lines of a failure that name its places, innermost first: a crash's stack, then the tests'
+/// own messages.
+pub(super) fn trace(failure: &str) -> String {
     let first_stack = failure
         .lines()
         .skip_while(|line| !line.starts_with("goroutine "))
         .take_while(|line| !line.is_empty());
     let frames = first_stack.filter(|line| line.starts_with('\t'));
     let messages = failure.lines().filter(|line| line.starts_with("    "));
-    frames.chain(messages).filter_map(place).collect()
+    frames.chain(messages).collect::<Vec<_>>().join("\n")
 }
 
 #[cfg(test)]
@@ -120,12 +116,12 @@ mod tests {
         assert!(log.complete);
         assert_eq!(log.tests.len(), 2);
         assert_eq!(log.tests[1].duration, Some(Duration::from_millis(250)));
-        assert_eq!(places(&log.tests[1].output), [("a_test.go", 7)]);
+        assert_eq!(trace(&log.tests[1].output), "    a_test.go:7: no");
     }
 
     #[test]
     fn only_the_crashing_goroutine_gives_frames() {
         let failure = "panic: no\n\ngoroutine 6 [running]:\nm.f()\n\t/my code/f.go:3 +0x1d\n\ngoroutine 1:\n\t/x/g.go:9\n";
-        assert_eq!(places(failure), [("/my code/f.go", 3)]);
+        assert_eq!(trace(failure), "\t/my code/f.go:3 +0x1d");
     }
 }

@@ -1,20 +1,13 @@
 //! What the scripts note in a journal: above all, a runner's verdicts on one test file.
 
 use std::path::PathBuf;
-use std::sync::LazyLock;
 use std::time::Duration;
 
-use regex::Regex;
 use serde::Deserialize;
 use testsift_core::{Outcome, Test};
 
 use super::invocation::Start;
 use crate::session::Session;
-
-static FRAME: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^\s+at (?:[^(\n]* \(|async )?(?:file://)?(.+?)(?:\?[^:\n]*)?:(\d+):\d+\)?$")
-        .expect("the pattern is valid")
-});
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -88,13 +81,10 @@ impl TestResult {
             .milliseconds
             .and_then(|milliseconds| Duration::try_from_secs_f64(milliseconds / 1000.0).ok());
         if test.failed() {
-            let places =
-                places(&self.message).filter(|(file, _)| session.root().join(file).is_file());
-            test.frames = places
-                .filter_map(|(file, line)| session.frame(file, line))
-                .collect();
+            let stack: Vec<_> = self.message.lines().filter(|line| is_frame(line)).collect();
+            test.frames = session.frames_in(&stack.join("\n"));
             let is_noise = |line: &&str| {
-                FRAME.is_match(line)
+                is_frame(line)
                     && (line.contains("node_modules")
                         || line.contains("node:")
                         || line.contains(&*session.folder().to_string_lossy()))
@@ -111,22 +101,6 @@ impl TestResult {
     }
 }
 
-fn places(stack: &str) -> impl Iterator<Item = (&str, u32)> {
-    FRAME
-        .captures_iter(stack)
-        .filter_map(|frame| Some((frame.get(1)?.as_str(), frame[2].parse().ok()?)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn reads_every_shape_of_frame() {
-        let stack = "Error: at x:1:2\n    at Cart.add [as put] (/my (old) app/a.ts:3:9)\n    at /b.js:4:1\n    at async file:///c.mjs?v=1:5:2\n    at new Promise (<anonymous>)";
-        assert_eq!(
-            places(stack).collect::<Vec<_>>(),
-            [("/my (old) app/a.ts", 3), ("/b.js", 4), ("/c.mjs", 5)]
-        );
-    }
+fn is_frame(line: &str) -> bool {
+    line.starts_with(' ') && line.trim_start().starts_with("at ")
 }

@@ -38,6 +38,11 @@ pub(super) fn install(session: &Session<'_>) -> Result<(), Error> {
     for (name, text) in SCRIPTS {
         session.write(name, text)?;
     }
+    // Vite reads no file outside the project, but leaves those in `node_modules` to Node.
+    for name in ["vitest-provider.mjs", "vitest-reporter.mjs"] {
+        let text = format!("export {{ default }} from '../../{name}';\n");
+        session.write(&format!("node_modules/testsift/{name}"), text)?;
+    }
     #[cfg(unix)]
     install_shim(session)?;
     Ok(())

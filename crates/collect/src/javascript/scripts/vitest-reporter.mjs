@@ -8,6 +8,7 @@ const journal = require('./journal.cjs');
 const { plan, arrange, fileName, isNarrow } = require('./plan.cjs');
 const { identify, nameOf, results } = require('./vitest-tasks.cjs');
 
+const SCRIPTS = fileURLToPath(new URL('.', import.meta.url)).replaceAll('\\', '/');
 const nameOfFile = (/** @type {any} */ file) => fileName(file.moduleId ?? file[1], (file.project ?? file[0]).config.name);
 
 export default class Reporter {
@@ -23,6 +24,8 @@ export default class Reporter {
       if (plan.bail) config.bail = 1;
       if (plan.jobs) Object.assign(config, { minWorkers: 1, maxWorkers: plan.jobs, fileParallelism: plan.jobs > 1 });
     }
+    // Our runner must go through Vite, to get the project's own Vitest.
+    for (const project of vitest.projects) (project.vite ?? project.server).config.server.fs.allow.push(SCRIPTS);
     vitest.cache.results.writeToCache = async () => {};
     if (!isNarrow) return;
     const { runFiles } = vitest;

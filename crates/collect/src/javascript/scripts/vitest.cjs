@@ -37,11 +37,11 @@ function isReadOnly() {
 }
 
 function takeOver() {
-  const flags = ['--run', `--reporter=${own('vitest-reporter.mjs')}`, '--reporter=dot', `--coverage.enabled=${plan.mode !== 'plain'}`];
+  const flags = ['--run', `--reporter=${own('node_modules/testsift/vitest-reporter.mjs')}`, '--reporter=dot', `--coverage.enabled=${plan.mode !== 'plain'}`];
   if (plan.mode !== 'plain') {
     flags.push(
       '--coverage.provider=custom',
-      `--coverage.customProviderModule=${own('vitest-provider.mjs')}`,
+      `--coverage.customProviderModule=${own('node_modules/testsift/vitest-provider.mjs')}`,
       `--coverage.reportsDirectory=${own('coverage')}`,
     );
   }
