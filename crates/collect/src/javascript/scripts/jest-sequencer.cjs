@@ -2,13 +2,13 @@
 'use strict';
 
 const { pathToFileURL } = require('node:url');
-const jest = require('./jest.cjs');
+const { project } = require('./jest.cjs');
 const { arrange, fileName } = require('./plan.cjs');
 
 module.exports = class Sequencer {
   /** @param {any} options */
   constructor(options) {
-    this.inner = import(pathToFileURL(jest.sequencer).href).then((loaded) => new (loaded.default.default ?? loaded.default)(options));
+    this.inner = import(pathToFileURL(project.sequencer).href).then((loaded) => new (loaded.default.default ?? loaded.default)(options));
   }
 
   /** @param {any[]} tests */

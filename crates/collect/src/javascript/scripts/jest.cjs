@@ -5,6 +5,8 @@ const { dirname, join } = require('node:path');
 const { plan, isNarrow } = require('./plan.cjs');
 
 const own = (/** @type {string} */ script) => join(__dirname, script);
+/** Settings of the project's that ours replace. */
+const project = { sequencer: '' };
 
 /** @param {any} config */
 function adjustGlobal(config) {
@@ -46,9 +48,9 @@ function takeOver(configuration, arrive) {
         runtime: own('jest-runtime.cjs'),
         testsift: { runtime: config.runtime ?? require.resolve('jest-runtime', { paths: [dirname(config.runner), dirname(config.testRunner)] }) },
       });
-    module.exports.sequencer = globalConfig.testSequencer;
+    project.sequencer = globalConfig.testSequencer;
     return { ...others, globalConfig: adjustGlobal(globalConfig), configs: configs.map(adjust) };
   };
 }
 
-module.exports = { takeOver, sequencer: '' };
+module.exports = { project, takeOver };
