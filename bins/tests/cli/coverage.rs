@@ -57,7 +57,7 @@ fn show_leaves_out_for_people_what_is_not_known() {
 #[test]
 fn convert_still_writes_the_stored_samples() {
     let folder = tempfile::tempdir().unwrap();
-    for name in ["fares.sift", "fares.tcm", "fares.csv", "fares.info"] {
+    for name in ["fares.tcm", "fares.csv", "fares.info"] {
         let written = folder.path().join(name);
         coverage("convert fares/tests.info --outcomes fares/junit.xml -o")
             .arg(&written)

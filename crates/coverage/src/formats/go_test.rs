@@ -18,7 +18,7 @@ pub(super) const SPEC: Spec = Spec {
     short_name: "go-test",
     title: "the output of go test",
     recognizes: |head| {
-        let first = head.text().lines().take(1);
+        let first = head.text().split(['\n', '\r']).take(1);
         first.chain(head.lines()).any(|line| {
             event(line).is_some() || verdict(line).is_some() || package_verdict(line).is_some()
         }) || head.first_line().starts_with("=== RUN ")

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use testsift_core::{Outcome, Spectrum, Test};
-use testsift_files::{guard_formula, unguard_formula, write_atomically};
+use testsift_files::{Row, Table, guard_formula, unguard_formula, write_atomically};
 
 use crate::matrix::{element_ids, element_names, judged_tests, require_outcomes};
+use crate::outcomes::outcome_of;
 use crate::parse::lines::Lines;
 use crate::parse::{self, cells, unquote};
 use crate::spec::{Output, Reader, Spec, Writer};
@@ -33,6 +34,7 @@ pub(super) const SPEC: Spec = Spec {
 };
 
 const TESTS_HEADER: &str = "name,outcome,runtime,stacktrace";
+const MOST_TITLE_ROWS: usize = 20;
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 /// The files of one spectrum.
@@ -162,9 +164,11 @@ fn read_elements(path: &Path) -> Result<Vec<String>, Error> {
             .rsplit_once(',')
             .filter(|(_, score)| score.parse::<f64>().is_ok());
         let name = unquote(scored.map_or(line, |(name, _)| name));
-        let is_header = names.is_empty()
-            && (name.eq_ignore_ascii_case("name") || name.starts_with("Component,"));
-        if !name.is_empty() && !is_header {
+        if names.len() < MOST_TITLE_ROWS
+            && (name.eq_ignore_ascii_case("name") || name.starts_with("Component,"))
+        {
+            names.clear();
+        } else if !name.is_empty() {
             names.push(unguard_formula(&name).to_owned());
         }
         limits::ELEMENTS.check(names.len())
@@ -174,6 +178,17 @@ fn read_elements(path: &Path) -> Result<Vec<String>, Error> {
 
 /// Gives no tests for an old `tests` file, which lists classes and no outcomes.
 fn read_tests(path: &Path) -> Result<Vec<Test>, Error> {
+    let table = Table::open(path, |row| {
+        row.column("name").and(row.column("outcome")).is_some()
+    })?;
+    if let Some(header) = table.header()
+        && !header
+            .cells()
+            .zip(TESTS_HEADER.split(','))
+            .all(|(title, own)| title.eq_ignore_ascii_case(own))
+    {
+        return read_rearranged_tests(table);
+    }
     let mut tests: Vec<Test> = Vec::new();
     Lines::open(path)?.each(|line| {
         if let Some(test) = parse_test(line) {
@@ -191,6 +206,18 @@ fn read_tests(path: &Path) -> Result<Vec<Test>, Error> {
         limits::TESTS.check(tests.len())
     })?;
     Ok(tests)
+}
+
+/// Whatever moved the columns has also quoted the cells.
+fn read_rearranged_tests(table: Table<'_>) -> Result<Vec<Test>, Error> {
+    let columns = ["name", "outcome", "runtime", "stacktrace"].map(|title| table.column(title));
+    let test = |row: Row| {
+        let [name, word, runtime, trace] = columns.map(|it| it.map_or("", |it| row.cell(it)));
+        let outcome =
+            outcome_of(word).ok_or_else(|| row.error(parse::expected("PASS or FAIL", word)))?;
+        Ok(test_of(name, outcome, runtime, trace))
+    };
+    table.map(|row| test(row?)).collect()
 }
 
 /// Nothing is quoted, and both the name and the trace may hold commas, so the outcome is the anchor.
@@ -220,19 +247,23 @@ fn parse_spelled(line: &str, spell: fn(&str) -> Cow<'_, str>) -> Option<Test> {
         ))
     })?;
     let (runtime, trace) = rest;
-    let mut test = Test::new(unguard_formula(&unquote(name)), outcome);
-    test.duration = unquote(runtime)
-        .parse()
-        .ok()
-        .filter(|&nanoseconds| nanoseconds > 0)
-        .map(Duration::from_nanos);
+    let [name, runtime, trace] = [name, runtime, trace].map(unquote);
+    Some(test_of(
+        unguard_formula(&name),
+        outcome,
+        &runtime,
+        unguard_formula(&trace),
+    ))
+}
+
+fn test_of(name: &str, outcome: Outcome, runtime: &str, trace: &str) -> Test {
+    let mut test = Test::new(name, outcome);
+    let nanoseconds = runtime.parse().ok().filter(|&nanoseconds| nanoseconds > 0);
+    test.duration = nanoseconds.map(Duration::from_nanos);
     if test.failed() && !trace.is_empty() {
-        limits::append_failure(
-            test.failure.insert(String::new()),
-            unguard_formula(&unquote(trace)),
-        );
+        limits::append_failure(test.failure.insert(String::new()), trace);
     }
-    Some(test)
+    test
 }
 
 fn write(spectrum: &Spectrum, folder: &Path, _: &mut Vec<Warning>) -> Result<(), Error> {

@@ -10,7 +10,7 @@ use crate::outcomes::{TestCase, TestReport, outcome_of};
 use crate::parse::lines::Lines;
 use crate::parse::{self, unquote};
 use crate::spec::{Reader, Spec};
-use crate::{Error, limits};
+use crate::{Error, ErrorKind, limits};
 
 pub(super) const SPEC: Spec = Spec {
     name: "test-list",
@@ -65,6 +65,9 @@ fn read(path: &Path) -> Result<TestReport, Error> {
         cases.push(TestCase::new("", &unquote(name), outcome));
         limits::TESTS.check(cases.len())
     })?;
+    if cases.is_empty() {
+        return Err(Error::new(path, ErrorKind::Empty));
+    }
     let failures_only = cases.iter().all(|case| case.outcome != Outcome::Passed);
     Ok(TestReport {
         cases,

@@ -11,6 +11,7 @@ fn every_layout_reads_alike() {
         "\u{feff}Test;Result;x;y\r\na;PASSED;1,0;0\r\n;;;\r\nb;Failed;7;1\r\n\r\n",
         "Coverage, by test\n\nname\tstatus\tx\ty\t\na\tok\tTRUE\t\t\nb\terror\ttrue\t1\t",
         "\"test\",\"outcome\",\"x\",\"y\"\n\"a\",\"pass\",\"1\",\"0\"\n b , fail , 1 , 1 \n",
+        "sep=;\ntest;outcome;x;y\na;pass;1;0\nb;fail;1;1\nTotal;;2;1\n",
         "x,y,outcome,test\n1,0,pass,a\n1,1,fail,b\n",
         "test,x,y,failed\na,1,0,0\nb,1,1,1\n",
         "test,passed,x,y\na,True,1,0\nb,False,1,1\n",

@@ -159,6 +159,15 @@ fn gzoltar_outcomes_may_be_typed_in_any_case() {
 }
 
 #[test]
+fn gzoltars_tables_may_come_back_from_a_spreadsheet() {
+    let scratch = Scratch::new();
+    scratch.write("spectra.csv", "sep=,\nMonday's run\nname\na$B#f():3\n");
+    scratch.write("tests.csv", "runtime;outcome;name\n7;FAIL;\"T#a[1;2]\"\n");
+    let spectrum = spectrum_at(&scratch.write("matrix.txt", "1 -\n"));
+    assert_eq!(rows(&spectrum), ["T#a[1;2] Failed: a$B#f():3"]);
+}
+
+#[test]
 fn tcm_with_blank_rows_fault_marks_and_groups() {
     let tcm = "#tests\na b PASSED\nc ERROR Boom\n\n#uuts\nx | 0\ny\n\n#groups\n0 1\n\n#matrix\n\n0 3 1 0\n";
     assert_eq!(

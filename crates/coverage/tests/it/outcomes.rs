@@ -181,6 +181,7 @@ fn an_empty_report_is_no_success() {
         let error = read_outcomes(&path).unwrap_err();
         assert!(matches!(error.kind, ErrorKind::Empty), "{error}");
     }
+    assert!(read_outcomes(&scratch.write("a.csv", "test,outcome\n")).is_err());
     let defects4j = read_outcomes(&scratch.write("failing_tests", "")).unwrap();
     assert!(defects4j.failures_only && defects4j.cases.is_empty());
 }

@@ -132,6 +132,17 @@ impl Columns {
         ))
     }
 
+    /// Whether a row is the sum that a spreadsheet puts under the tests.
+    pub(super) fn is_total(&self, row: &Row, test: &Test) -> bool {
+        let is_named = |name: &&str| name.eq_ignore_ascii_case(test.name.trim_end_matches(':'));
+        let has_count = |&column: &usize| Cells::of(row.cell(column)) == Cells::Other;
+        ["total", "totals", "grand total", "sum"]
+            .iter()
+            .any(is_named)
+            && test.outcome == Outcome::Unknown
+            && (self.outcome.is_some() || self.elements.iter().any(has_count))
+    }
+
     pub(super) fn parse_row(&self, row: &Row, ones: &mut Vec<u32>) -> Result<Test, ErrorKind> {
         // Remarks at the end of a row may be left out, but a row that lacks coverage is cut short.
         let last_needed = self.elements.last().copied().max(self.outcome);

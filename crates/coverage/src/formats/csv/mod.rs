@@ -56,6 +56,10 @@ pub(super) fn read_outcomes(path: &Path) -> Result<TestReport, Error> {
     each_row(path, table, &columns, |test, _| {
         cases.push(TestCase::new("", &test.name, test.outcome))
     })?;
+    if cases.is_empty() {
+        let problem = "the table has a header and no tests";
+        return Err(Error::new(path, ErrorKind::Malformed(problem.into())));
+    }
     Ok(TestReport {
         failures_only: cases.iter().all(|case| case.outcome != Outcome::Passed),
         cases,
@@ -89,7 +93,9 @@ fn each_row(
     })? {
         let test = (limits::TESTS.check(rows)).and_then(|()| columns.parse_row(&row, &mut ones));
         let test = test.map_err(|kind| Error::new(path, kind).at_line(row.line()))?;
-        visit(test, &ones);
+        if !columns.is_total(&row, &test) {
+            visit(test, &ones);
+        }
     }
     Ok(())
 }
