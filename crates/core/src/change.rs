@@ -2,6 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
+
+use crate::paths::matching_files;
+
 /// What differs between an earlier version of a project and the present one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -22,6 +26,28 @@ pub struct FileChange {
     pub old_lines: BTreeSet<u32>,
     /// Changed lines, numbered as in the present version. Empty for a deleted file.
     pub new_lines: BTreeSet<u32>,
+}
+
+impl Change {
+    /// Each changed file, with those of a spectrum's `files` that it [can mean](matching_files): a
+    /// Java report's `org/Shape.java` is `src/main/java/org/Shape.java`.
+    pub fn among<'f>(
+        &self,
+        files: impl Iterator<Item = &'f str>,
+    ) -> Vec<(&FileChange, Vec<&'f str>)> {
+        fn name(path: &str) -> &str {
+            path.rsplit('/').next().unwrap_or(path)
+        }
+        let mut namesakes: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
+        for file in files {
+            namesakes.entry(name(file)).or_default().push(file);
+        }
+        let matches = |path: &str| {
+            let candidates = namesakes.get(name(path)).into_iter().flatten();
+            matching_files(path, candidates.copied())
+        };
+        (self.files.iter().map(|file| (file, matches(&file.path)))).collect()
+    }
 }
 
 impl FileChange {

@@ -30,6 +30,7 @@ mod id;
 pub mod outline;
 #[doc(hidden)]
 pub mod packed;
+pub mod paths;
 mod progress;
 mod provenance;
 mod ranks;

@@ -1,10 +1,10 @@
 //! Known faults, and the elements that they stand for.
 
+use testsift_core::paths::matching_files;
 use testsift_core::{Element, ElementId, Spectrum};
 use testsift_files::{Row, Table};
 
 use crate::Error;
-use crate::paths::matching_files;
 
 /// One known fault.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -29,7 +29,6 @@ mod flitsr;
 mod formula;
 mod fraction;
 mod method;
-mod paths;
 mod ranking;
 pub mod sift;
 

@@ -10,7 +10,6 @@ use testsift_core::{Change, Counts, Element, ElementId, Spectrum};
 
 use super::project::{Parser, Project};
 use super::words::{file_stem, identifiers, is_entry_point, split};
-use crate::paths::matching_files;
 
 /// A longer file is generated or bundled, and is not parsed.
 const LONGEST_FILE: usize = 1 << 20;
@@ -171,19 +170,9 @@ fn by_file<'a>(
     spectrum: &'a Spectrum,
     change: &'a Change,
 ) -> FxHashMap<&'a str, &'a BTreeSet<u32>> {
-    let file_name = |path: &'a str| path.rsplit('/').next().unwrap_or(path);
-    let mut namesakes: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
-    for file in spectrum.files() {
-        namesakes.entry(file_name(file)).or_default().push(file);
-    }
     let mut changes = FxHashMap::default();
-    for changed in change
-        .files
-        .iter()
-        .filter(|file| !file.new_lines.is_empty())
-    {
-        let candidates = namesakes.get(file_name(&changed.path)).into_iter();
-        let mut files = matching_files(&changed.path, candidates.flatten().copied());
+    let matched = change.among(spectrum.files()).into_iter();
+    for (changed, mut files) in matched.filter(|(file, _)| !file.new_lines.is_empty()) {
         // A file of constants has no line that coverage lists.
         if files.is_empty() && !is_test_path(&changed.path) {
             files.push(&changed.path);

@@ -149,31 +149,17 @@ pub(super) fn edited_tests(spectrum: &Spectrum, change: &Change) -> Vec<usize> {
     edited
 }
 
-/// Pairs a spectrum's files with their changes. Failing an exact match, one path may end the other,
-/// as a Java report's `org/Shape.java` does `src/main/java/org/Shape.java`.
+/// Pairs a spectrum's files with their changes. An exact match goes before one by the ending.
 fn changed_files<'f, 'c>(
     files: impl Iterator<Item = &'f str>,
     change: &'c Change,
 ) -> FxHashMap<&'f str, &'c FileChange> {
-    let mut by_name: FxHashMap<_, Vec<&str>> = FxHashMap::default();
-    for file in files {
-        by_name
-            .entry(Path::new(file).file_name())
-            .or_default()
-            .push(file);
-    }
     let mut paired = FxHashMap::default();
-    for changed in &change.files {
-        let path = Path::new(&changed.path);
-        let namesakes = by_name.get(&path.file_name()).into_iter().flatten();
-        if let Some(&exact) = namesakes.clone().find(|&&file| file == changed.path) {
-            paired.insert(exact, changed);
-            continue;
-        }
-        for &file in
-            namesakes.filter(|file| path.ends_with(file) || Path::new(file).ends_with(path))
-        {
-            paired.entry(file).or_insert(changed);
+    for (changed, files) in change.among(files) {
+        for file in files {
+            if file == changed.path || !paired.contains_key(file) {
+                paired.insert(file, changed);
+            }
         }
     }
     paired

@@ -6,10 +6,10 @@
 use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
+use testsift_core::paths::same_file;
 use testsift_core::{Frame, Test, stack};
 
 use super::evidence::{Case, Evidence};
-use crate::paths::same_file;
 use crate::sift::reason::Reason;
 
 pub(super) fn gather(case: &Case<'_>, evidence: &mut Evidence) {
