@@ -4,7 +4,6 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytes;
 use serde::Serialize;
 
 use crate::Error;
@@ -67,7 +66,7 @@ pub(super) fn read(folder: &Path) -> Result<Vec<Case>, Error> {
 fn first_line(path: &Path) -> Result<(usize, String), Error> {
     let file = File::open(path).map_err(Error::io(path))?;
     let mut bytes = Vec::new();
-    let read = DecodeReaderBytes::new(file)
+    let read = file
         .take(LARGEST_FILE + 1)
         .read_to_end(&mut bytes);
     let refuse = |problem| Error::BadCase {
@@ -83,8 +82,8 @@ fn first_line(path: &Path) -> Result<(usize, String), Error> {
             "the file is empty; the case of an empty list is a blank line",
         ));
     }
-    let text = String::from_utf8(bytes).map_err(|_| refuse("the case is not UTF-8 text"))?;
-    let mut lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
+    let text = testsift_files::decode(&bytes);
+    let mut lines = (1..).zip(text.lines().map(str::trim));
     let (number, line) = lines.find(|(_, line)| !line.is_empty()).unwrap_or((1, ""));
     Ok((number, line.to_owned()))
 }
