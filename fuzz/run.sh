@@ -34,7 +34,7 @@ seed() {
         gcov | go | istanbul | jacoco | llvm_cov) cp "$samples/runs/${1/_/-}".* "$corpus" ;;
         gzoltar) joined $samples/stored/gzoltar >"$corpus/seed" ;;
         lcov) cp $samples/runs/lcov.info $samples/stored/fares.info "$corpus" ;;
-        outcomes) cp $samples/reports/* $samples/fares/junit.xml "$corpus" ;;
+        outcomes) cp $samples/{reports,go-test}/* $samples/fares/junit.xml "$corpus" ;;
         campaign_results) cp $testdata/campaign/sample/Shop_*_Line.txt \
             $testdata/campaign/stored/experiments/trials/*/*/*/1s-1/trial.json "$corpus" ;;
         ctest_dataset) joined $testdata/prioritize/dataset >"$corpus/seed" ;;

@@ -3,7 +3,7 @@
 
 use std::hint::black_box;
 
-use testsift_campaign::{Comparison, Curve, Means};
+use testsift_campaign::{Comparison, Means, Store};
 use testsift_fuzz::{file, folder};
 
 const RECORD: &str = "trials/Individual/Shop/Mine/1s-1/trial.json";
@@ -21,7 +21,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         DATA_FILE
     };
     let results = folder(&[name], bytes);
-    for comparison in Curve::read_folder(&results)
+    for comparison in Store::new(&results)
+        .curves()
         .and_then(Comparison::group)
         .unwrap_or_default()
     {

@@ -1,4 +1,4 @@
-//! JUnit XML, Defects4J's failing_tests and plain lists, and the matching of their names.
+//! Test reports in every format, and the matching of their names.
 #![no_main]
 
 use testsift_fuzz::read_and_match;

@@ -26,6 +26,9 @@ mod driver;
 mod error;
 mod follow;
 mod framework;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub mod fuzzing;
 mod go;
 mod javascript;
 mod journal;

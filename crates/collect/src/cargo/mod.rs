@@ -9,6 +9,8 @@ mod coverage_map;
 mod dependencies;
 mod doctests;
 mod flow;
+#[cfg(feature = "fuzzing")]
+pub(crate) mod fuzzing;
 mod libtest;
 mod measured;
 mod messages;

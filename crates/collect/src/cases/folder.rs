@@ -66,9 +66,7 @@ pub(super) fn read(folder: &Path) -> Result<Vec<Case>, Error> {
 fn first_line(path: &Path) -> Result<(usize, String), Error> {
     let file = File::open(path).map_err(Error::io(path))?;
     let mut bytes = Vec::new();
-    let read = file
-        .take(LARGEST_FILE + 1)
-        .read_to_end(&mut bytes);
+    let read = file.take(LARGEST_FILE + 1).read_to_end(&mut bytes);
     let refuse = |problem| Error::BadCase {
         path: path.to_owned(),
         line: 1,

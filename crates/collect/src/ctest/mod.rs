@@ -6,6 +6,8 @@ mod build;
 mod cache;
 mod cmake;
 mod function_names;
+#[cfg(feature = "fuzzing")]
+pub(crate) mod fuzzing;
 mod gcov;
 mod googletest;
 mod job;

@@ -7,6 +7,8 @@ mod build;
 mod company;
 mod events;
 mod findings;
+#[cfg(feature = "fuzzing")]
+pub(crate) mod fuzzing;
 mod log;
 mod measured;
 mod packages;

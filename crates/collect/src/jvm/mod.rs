@@ -7,6 +7,8 @@ mod classpath;
 mod defects4j;
 mod error;
 mod exec;
+#[cfg(feature = "fuzzing")]
+pub(crate) mod fuzzing;
 mod gradle;
 mod invocation;
 mod java_command;
