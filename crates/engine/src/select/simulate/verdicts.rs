@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use testsift_core::{Outcome, TestId};
+use testsift_coverage::{ErrorKind, TestReport, read_outcomes};
 
 use super::options::Options;
 use crate::generate::suite;
@@ -35,7 +36,7 @@ pub(super) fn settle(
     let open = Vec::from_iter(spectrum.test_ids().filter(is_open));
     let mut judged = spectrum.with_tests(open.iter().copied());
     if let Some(file) = oracle {
-        let misfits = testsift_coverage::read_outcomes(file)?.apply_to(&mut judged);
+        let misfits = read_oracle(file)?.apply_to(&mut judged);
         let misfits = misfits.ok_or_else(|| Error::ForeignOracle {
             path: file.to_owned(),
         })?;
@@ -61,4 +62,16 @@ pub(super) fn settle(
         };
     }
     Ok(verdicts)
+}
+
+/// An empty list says that no candidate reveals the fault, which is common.
+fn read_oracle(file: &Path) -> Result<TestReport, testsift_coverage::Error> {
+    read_outcomes(file).or_else(|error| match error.kind {
+        ErrorKind::Empty if file.is_file() => {
+            let mut none_fails = TestReport::default();
+            none_fails.failures_only = true;
+            Ok(none_fails)
+        }
+        _ => Err(error),
+    })
 }
