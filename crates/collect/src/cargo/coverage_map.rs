@@ -52,6 +52,12 @@ pub(super) fn name_hash(symbol: &str) -> u64 {
     u128::from_le_bytes(md5::compute(symbol).0) as u64
 }
 
+/// Whether a function is a doctest's own. Its lines are given as some near the comment.
+pub(super) fn is_doctests_own(symbol: &str) -> bool {
+    let name = format!("{:#}", rustc_demangle::demangle(symbol));
+    name.trim_start_matches('<').starts_with("rust_out::")
+}
+
 impl CoverageMap {
     pub(super) fn read<'a>(
         session: &Session<'_>,
@@ -64,12 +70,7 @@ impl CoverageMap {
             let Ok(mut object) = read_object_file(path, FORMAT_VERSION) else {
                 continue;
             };
-            // A doctest's own lines are given as those around its comment.
             let is_doctest = path.file_stem().is_some_and(|name| name == "rust_out");
-            let is_doctests_own = |symbol: &String| {
-                let name = format!("{:#}", rustc_demangle::demangle(symbol));
-                name.trim_start_matches('<').starts_with("rust_out::")
-            };
             let mut tables: FxHashMap<u64, Vec<Option<String>>> = FxHashMap::default();
             for record in std::mem::take(&mut object.cov_fun) {
                 let table = record.header.filenames_ref;
@@ -78,7 +79,7 @@ impl CoverageMap {
                     Vec::from_iter(paths.iter().map(|path| sources.measured(session, path)))
                 });
                 let symbol = object.prof_names.get(&record.header.name_hash);
-                if !(is_doctest && symbol.is_some_and(is_doctests_own)) {
+                if !(is_doctest && symbol.is_some_and(|it| is_doctests_own(it))) {
                     map.add(session, record, files, sources);
                 }
             }

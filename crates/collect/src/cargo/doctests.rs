@@ -8,7 +8,7 @@ use testsift_core::{ElementId, Outcome};
 use testsift_process::{Ending, last_lines};
 
 use super::attempt::Attempt;
-use super::coverage_map::CoverageMap;
+use super::coverage_map::{CoverageMap, is_doctests_own};
 use super::messages::Artifact;
 use super::profile::{FILE_PATTERN, Profiles, Reader};
 use super::program::Program;
@@ -107,6 +107,15 @@ impl Doctests<'_> {
                 let covered = self.lines(&mut attempt, &mut maps)?;
                 let mut test = attempt.test(session, self.sources, program, name);
                 if let Some(frame) = place(name).and_then(|it| program.frame(session, it.0, it.1)) {
+                    let places = attempt.trace.stacks.iter().flat_map(|it| &it.places);
+                    let own = Vec::from_iter(
+                        places
+                            .filter(|it| is_doctests_own(&it.symbol))
+                            .map(|it| it.line),
+                    );
+                    // Its start stands for its own frames, which can point at the code below it.
+                    (test.frames).retain(|it| it.file != frame.file || !own.contains(&it.line));
+                    test.frames.extend(test.failed().then(|| frame.clone()));
                     (test.file, test.line) = (Some(frame.file), Some(frame.line));
                 }
                 session.record(TestRun { test, covered });

@@ -349,7 +349,7 @@ fn a_failing_doctest_is_a_failing_test_with_its_lines() {
         assert_eq!(names(&spectrum, Failed), ["app one", doctest]);
         assert_eq!(spectrum.passing().count(), 3);
         let failure = test(&spectrum, doctest);
-        assert_eq!(frames(failure)[0], "src/lib.rs:14");
+        assert_eq!(frames(failure), ["src/lib.rs:14", "src/lib.rs:1"]);
         assert!(!failure.failure.as_ref().unwrap().contains("testsift kept"));
         if cfg!(target_os = "linux") {
             let before_the_panic = ["src/lib.rs:10", "src/lib.rs:11", "src/lib.rs:14"];
