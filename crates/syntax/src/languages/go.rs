@@ -36,18 +36,18 @@ fn mark(place: &Place<'_>, marks: &mut Marks) {
             marks.add(bytes, function);
         }
         "func_literal" => marks.add(bytes, Mark::Closure),
-        // One in `init` is local, like any other in a function.
-        "const_spec" | "var_spec"
-            if (place.above(2) == "source_file" || place.above(3) == "source_file") =>
-        {
-            // A constant without a value repeats the one before.
-            if node.kind() == "const_spec" || place.field("value").is_some() {
-                marks.define(bytes, bound(place, fields(node, "name")));
-            }
+        "const_spec" | "var_spec" if defines_for_package(place) => {
+            marks.define(bytes, bound(place, fields(node, "name")));
         }
         "assignment_statement" => marks.define(bytes, assigned(place, node)),
         _ => {}
     }
+}
+
+/// A name declared in `init` is local. A constant without a value repeats the one before.
+fn defines_for_package(place: &Place<'_>) -> bool {
+    let is_at_top = place.above(2) == "source_file" || place.above(3) == "source_file";
+    is_at_top && (place.node.kind() == "const_spec" || place.field("value").is_some())
 }
 
 fn receiver_type<'a>(place: &Place<'a>) -> Option<&'a str> {
