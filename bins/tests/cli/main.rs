@@ -5,6 +5,7 @@ mod cases;
 mod collect;
 mod collect_jvm;
 mod collect_languages;
+mod collect_python;
 mod coverage;
 mod embedding;
 mod experiments;

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use testsift_core::{ElementId, Outcome, Test};
 use testsift_coverage::{ReadOptions, read_run};
+use testsift_files::decode;
 use testsift_process::{Command, Ending};
 
-use crate::Error;
-use crate::framework::Framework;
+use crate::framework::{Framework, Prepared};
 use crate::session::{Session, TestRun};
+use crate::{Error, Warning};
 
 const TEST: &str = "{test}";
 const COVERAGE: &str = "{coverage}";
@@ -33,11 +34,7 @@ impl Framework for AnyCommand {
         words.iter().any(|word| word.contains(TEST))
     }
 
-    fn prepare(&self, _: &Session<'_>) -> Result<Box<dyn crate::framework::Prepared + '_>, Error> {
-        Ok(Box::new(crate::framework::Unsplit(self)))
-    }
-
-    fn run(&self, session: &Session<'_>) -> Result<(), Error> {
+    fn prepare(&self, session: &Session<'_>) -> Result<Box<dyn Prepared + '_>, Error> {
         let options = session.options();
         if options.list_command.is_empty() || options.command.is_empty() {
             return Err(Error::Usage(format!(
@@ -45,15 +42,44 @@ impl Framework for AnyCommand {
                  --list-tests './run --list' -- ./run {TEST} {COVERAGE}"
             )));
         }
-        let mut tests = list(session)?;
+        Ok(Box::new(Listed(list(session)?)))
+    }
+}
+
+/// The names of the tests.
+struct Listed(Vec<String>);
+
+impl Prepared for Listed {
+    fn measure(&self, session: &Session<'_>) -> Result<(), Error> {
+        let mut tests = self.0.clone();
         session.selection().arrange(&mut tests, String::as_str);
+        let shared = session.options().coverage_file.as_ref();
+        let shared = shared.map(|path| session.root().join(path));
         let mut jobs = session.requested_jobs().unwrap_or(1);
-        if options.coverage_file.is_some() && jobs > 1 {
-            session.warn("the tests share one --coverage-file, so they ran one at a time");
+        if shared.is_some() && jobs > 1 {
+            session.warn(Warning::SharedCoverageFile);
             jobs = 1;
         }
-        session.fresh_folder("runs")?;
-        session.run_each(&tests, jobs, |index, name| Ok([run(session, index, name)?]))
+        let kept = session.fresh_folder("runs")?.join("earlier");
+        let earlier = shared.filter(|path| path.is_file());
+        if let Some(path) = &earlier {
+            fs::copy(path, &kept).map_err(Error::io(path))?;
+        }
+        let ran = session.run_each(&tests, jobs, |index, name| Ok([run(session, index, name)?]));
+        // The user's own report was in the place that every test writes to.
+        if let Some(path) = &earlier {
+            fs::copy(&kept, path).map_err(Error::io(path))?;
+        }
+        ran
+    }
+
+    /// The command is the user's own either way. Its coverage is read only when measuring.
+    fn run_plain(&self, session: &Session<'_>) -> Result<(), Error> {
+        self.measure(session)
+    }
+
+    fn isolates(&self, _test: &str) -> bool {
+        true
     }
 }
 
@@ -78,8 +104,8 @@ fn list(session: &Session<'_>) -> Result<Vec<String>, Error> {
             &listing,
         ));
     }
-    let text = listing.stdout_text();
-    let names = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+    let text = decode(&listing.stdout);
+    let names = text.lines().map(str::trim);
     Ok(names
         .filter(|name| !name.is_empty())
         .map(str::to_owned)
@@ -99,10 +125,11 @@ fn run(session: &Session<'_>, index: usize, name: &str) -> Result<TestRun, Error
         .iter()
         .map(|word| fill(word, name, &coverage))
         .collect();
+    session.begin(name);
     let finished = command(session, &words)
         .env("TESTSIFT_TEST", name)
         .env("TESTSIFT_COVERAGE", &coverage)
-        .time_limit(options.time_limit)
+        .time_limit(session.time_limit(name))
         .merge_output()
         .run()?;
 
@@ -124,33 +151,35 @@ fn run(session: &Session<'_>, index: usize, name: &str) -> Result<TestRun, Error
     }
 
     let mut covered = Vec::new();
-    if options.coverage && outcome != Outcome::Skipped {
-        // What was there before the run is not ours to delete, so it must be told from a new file.
-        let lines = if stamp(&coverage) == before {
-            Err(format!(
-                "{name} left no coverage: have it write to {COVERAGE}, or name its file with --coverage-file"
-            ))
-        } else {
-            covered_lines(session, &coverage)
-                .map_err(|error| format!("the coverage of {name} cannot be read: {error}"))
+    // What was there before the run is not ours to delete, so it must be told from a new file.
+    let is_new = stamp(&coverage) != before;
+    if session.is_measuring() && outcome != Outcome::Skipped {
+        let lines = match is_new {
+            true => covered_lines(session, &coverage).map_err(|error| Some(error.to_string())),
+            false => Err(None),
         };
         match lines {
-            Ok(lines) => {
-                covered = lines;
-                // The next test may write it again within one tick of the file system's clock.
-                if coverage.is_file() {
-                    fs::remove_file(&coverage).map_err(Error::io(&coverage))?;
-                }
-            }
+            Ok(lines) => covered = lines,
             // A test that was cut short may have had no chance.
-            Err(problem) if test.failed() => session.warn(problem),
-            Err(output) => {
-                return Err(Error::RunnerFailed {
-                    tool: format!("`{}`", words.join(" ")),
-                    output,
-                });
+            Err(cause) if test.failed() => session.warn(Warning::NoCoverage {
+                test: name.to_owned(),
+                cause: cause.unwrap_or_else(|| "it wrote none".to_owned()),
+            }),
+            Err(cause) => {
+                let output = match cause {
+                    Some(cause) => format!("the coverage of {name} cannot be read: {cause}"),
+                    None => format!(
+                        "{name} left no coverage: have it write to {COVERAGE}, or name its file with --coverage-file"
+                    ),
+                };
+                let tool = format!("`{}`", words.join(" "));
+                return Err(Error::RunnerFailed { tool, output });
             }
         }
+    }
+    // The next test may write it again within one tick of the file system's clock.
+    if is_new && coverage.is_file() {
+        fs::remove_file(&coverage).map_err(Error::io(&coverage))?;
     }
     fs::remove_dir_all(&folder).map_err(Error::io(&folder))?;
     Ok(TestRun { test, covered })

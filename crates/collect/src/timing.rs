@@ -80,3 +80,26 @@ fn limit_after(took: &Duration) -> Duration {
 fn key(test: &str) -> u64 {
     FxBuildHasher.hash_one(test)
 }
+
+#[cfg(test)]
+mod tests {
+    use testsift_core::Outcome;
+
+    use super::*;
+
+    #[test]
+    fn a_healthy_slow_test_has_time_on_its_first_run_and_on_later_ones() {
+        let (folder, seconds) = (tempfile::tempdir().unwrap(), Duration::from_secs);
+        let first = Timing::read(folder.path(), None);
+        assert_eq!(first.limit("slow"), seconds(600));
+        let tests = [("slow", 330), ("quick", 1), ("hung", 600)].map(|(name, took)| {
+            let mut test = Test::new(name, Outcome::Passed);
+            test.duration = Some(seconds(took));
+            test
+        });
+        first.store(&tests, &FxHashSet::from_iter(["hung".to_owned()]));
+        let later = Timing::read(folder.path(), None);
+        let limits = ["slow", "quick", "hung"].map(|test| later.limit(test));
+        assert_eq!(limits, [3300, 60, 600].map(seconds));
+    }
+}

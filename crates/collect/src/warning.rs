@@ -100,9 +100,13 @@ pub enum Warning {
         named(files)
     )]
     StaleInstall { files: Vec<String> },
-    #[error("no test fails, but the test command does, which counts as one failure:\n{output}")]
+    #[error("no test fails, but the test command does, which counts as one failure: {output}")]
     RedWithoutTest { output: String },
     // Any other command
+    #[error("the tests write their coverage to one place, so they ran one at a time")]
+    SharedCoverageFile,
+    #[error("{test} failed and left no coverage, so it blames no line: {cause}")]
+    NoCoverage { test: String, cause: String },
 }
 
 impl From<String> for Warning {

@@ -6,11 +6,12 @@ mod worker;
 use std::path::{Path, PathBuf};
 
 use testsift_core::Progress;
+use testsift_process::Command;
 
 use self::folder::Case;
 use self::worker::Worker;
-use crate::framework::Framework;
-use crate::session::{Session, in_parallel};
+use crate::framework::{Framework, Prepared};
+use crate::session::Session;
 use crate::{Collection, Error, Options};
 
 /// A Python function, and a folder of sorting or symbol-count cases to call it on.
@@ -73,12 +74,22 @@ impl Framework for Runner<'_> {
         false
     }
 
-    fn prepare(&self, _: &Session<'_>) -> Result<Box<dyn crate::framework::Prepared + '_>, Error> {
-        Ok(Box::new(crate::framework::Unsplit(self)))
+    fn prepare(&self, session: &Session<'_>) -> Result<Box<dyn Prepared + '_>, Error> {
+        Ok(Box::new(Ready {
+            runner: self,
+            python: worker::command(session)?,
+        }))
     }
+}
 
-    fn run(&self, session: &Session<'_>) -> Result<(), Error> {
-        let mut cases = Vec::from_iter(&self.cases);
+struct Ready<'a> {
+    runner: &'a Runner<'a>,
+    python: Command,
+}
+
+impl Prepared for Ready<'_> {
+    fn measure(&self, session: &Session<'_>) -> Result<(), Error> {
+        let mut cases = Vec::from_iter(&self.runner.cases);
         session.selection().arrange(&mut cases, |case| &case.name);
         session
             .progress()
@@ -86,19 +97,16 @@ impl Framework for Runner<'_> {
 
         let jobs = session.requested_jobs().unwrap_or(1);
         let shares = Vec::from_iter(cases.chunks(cases.len().div_ceil(jobs).max(1)));
-        let worker = Worker::new(session, self.subject)?;
-        let results = Vec::from_iter(shares.iter().map(|_| std::sync::OnceLock::new()));
-        in_parallel(&shares, jobs, |index, share| {
-            let _ = results[index].set(worker.run(share)?);
-            Ok(())
-        })?;
-        for run in results
-            .into_iter()
-            .filter_map(|share| share.into_inner())
-            .flatten()
-        {
-            session.record(run);
-        }
-        Ok(())
+        let worker = Worker {
+            session,
+            subject: self.runner.subject,
+            command: &self.python,
+        };
+        session.record_each(&shares, jobs, |_, share| worker.run(share))
+    }
+
+    /// The script traces only if the session is measuring.
+    fn run_plain(&self, session: &Session<'_>) -> Result<(), Error> {
+        self.measure(session)
     }
 }

@@ -63,7 +63,8 @@ def executable_lines(path: str) -> dict[int, str | None]:
 class Tracer:
     """Reports each line of the project once for each case."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_on: bool) -> None:
+        self.is_on = is_on
         self.numbers: dict[str, int | None] = {}
         self.announced = 0
         self.seen: set[tuple[str, int]] = set()
@@ -96,8 +97,9 @@ class Tracer:
 
     def call(self, function: Callable[[Any], Any], argument: object) -> object:
         self.seen.clear()
-        threading.settrace(self.on_call)
-        sys.settrace(self.on_call)
+        if self.is_on:
+            threading.settrace(self.on_call)
+            sys.settrace(self.on_call)
         try:
             result = function(argument)
             return list(result) if hasattr(result, "__iter__") else result
@@ -124,6 +126,8 @@ def judge(tracer: Tracer, function: Callable[[Any], Any], case: dict[str, Any]) 
         result = tracer.call(function, case["argument"])
         if result != case["expected"]:
             failure = f"expected {brief.repr(case['expected'])}, got {brief.repr(result)}"
+    except KeyboardInterrupt:
+        raise
     except BaseException as error:  # noqa: BLE001
         failure = "".join(traceback.format_exception_only(type(error), error)).strip()
         stack = traceback.walk_tb(error.__traceback__)
@@ -148,10 +152,10 @@ def main() -> None:
     if not callable(function):
         return send({"missing": f"`{plan['module']}` has no function `{plan['function']}`"})
 
-    tracer = Tracer()
+    tracer = Tracer(plan["is_measuring"])
     for module in list(sys.modules.values()):
         filename = getattr(module, "__file__", None)
-        if isinstance(filename, str):
+        if tracer.is_on and isinstance(filename, str):
             tracer.number_of(filename)
     # An endless loop that prints must not fill the memory.
     for descriptor in (1, 2):

@@ -5,15 +5,13 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde_json::json;
 use testsift_core::{Outcome, Test};
-use testsift_process::{Child, Command, Finished};
+use testsift_process::{Child, Command, Finished, interrupted};
+use testsift_project::python::Python;
 
 use super::Cases;
 use super::folder::Case;
 use crate::Error;
 use crate::session::{Session, TestRun};
-
-/// The module gets at least this long to import, however short the limit of a case.
-const IMPORT_TIME: Duration = Duration::from_secs(30);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -35,9 +33,9 @@ enum Event {
 }
 
 pub(super) struct Worker<'a> {
-    session: &'a Session<'a>,
-    subject: &'a Cases,
-    command: Command,
+    pub(super) session: &'a Session<'a>,
+    pub(super) subject: &'a Cases,
+    pub(super) command: &'a Command,
 }
 
 struct Process<'a> {
@@ -47,36 +45,44 @@ struct Process<'a> {
     files: Vec<Option<String>>,
 }
 
-impl<'a> Worker<'a> {
-    pub(super) fn new(session: &'a Session<'a>, subject: &'a Cases) -> Result<Self, Error> {
-        let python = match session.options().command.split_first() {
-            Some((program, arguments)) => session.command(program).args(arguments),
-            None => {
-                let find = |name| which::which_in(name, session.variable("PATH"), session.root());
-                session.command(find("python3").unwrap_or_else(|_| "python".into()))
-            }
-        };
-        let script = session.write("testsift_cases.py", include_str!("testsift_cases.py"))?;
-        let command = python.arg(script).env("PYTHONDONTWRITEBYTECODE", "1");
-        Ok(Self {
-            session,
-            subject,
-            command,
-        })
-    }
+/// The script, under the given interpreter or else the project's.
+pub(super) fn command(session: &Session<'_>) -> Result<Command, Error> {
+    let options = session.options();
+    let python = match options.command.split_first() {
+        Some((program, arguments)) => session.command(program).args(arguments),
+        None => {
+            let project = options.origin.as_deref().unwrap_or(session.root());
+            let found = Python::all(project, &options.environment).next();
+            session.command(
+                found
+                    .as_ref()
+                    .map_or("python".as_ref(), Python::interpreter),
+            )
+        }
+    };
+    let script = session.write("testsift_cases.py", include_str!("testsift_cases.py"))?;
+    Ok(python.arg(script).env("PYTHONDONTWRITEBYTECODE", "1"))
+}
 
+impl<'a> Worker<'a> {
     pub(super) fn run(&self, cases: &[&Case]) -> Result<Vec<TestRun>, Error> {
-        let mut runs = Vec::new();
-        while runs.len() < cases.len() {
-            let rest = &cases[runs.len()..];
-            let mut process = Some(self.start(rest)?);
-            for case in rest {
-                let Some(running) = process else { break };
-                let run;
-                (run, process) = running.judge(case)?;
-                runs.push(run);
-                self.session.progress().advance(1);
+        let (mut runs, mut process) = (Vec::new(), None);
+        for (index, case) in cases.iter().enumerate() {
+            if self.session.has_seen_enough() {
+                break;
             }
+            let running = match process.map_or_else(|| self.start(&cases[index..]), Ok) {
+                Err(_) if interrupted() => break,
+                running => running?,
+            };
+            let run;
+            (run, process) = running.judge(case)?;
+            self.session.end(&case.name);
+            if run.test.failed() && !interrupted() {
+                self.session.announce_failure(&case.name);
+            }
+            runs.push(run);
+            self.session.progress().advance(1);
         }
         Ok(runs)
     }
@@ -85,13 +91,18 @@ impl<'a> Worker<'a> {
         let Cases {
             module, function, ..
         } = self.subject;
-        let plan = json!({"module": module, "function": function, "cases": cases});
+        let plan = json!({
+            "module": module,
+            "function": function,
+            "cases": cases,
+            "is_measuring": self.session.is_measuring(),
+        });
         let mut process = Process {
             session: self.session,
             child: self.command.clone().stdin(plan.to_string()).spawn()?,
             files: Vec::new(),
         };
-        let limit = IMPORT_TIME.max(self.session.longest_limit());
+        let limit = self.session.setup_limit();
         match process.next_event(Instant::now(), limit)? {
             Some(Event::Ready) => Ok(process),
             Some(Event::Missing(problem)) => Err(Error::Usage(problem)),
@@ -118,7 +129,8 @@ impl Process<'_> {
         let (session, started) = (self.session, Instant::now());
         let mut test = Test::new(&case.name, Outcome::Failed);
         let mut covered = Vec::new();
-        while let Some(event) = self.next_event(started, session.longest_limit())? {
+        session.begin(&case.name);
+        while let Some(event) = self.next_event(started, session.time_limit(&case.name))? {
             match event {
                 Event::Hit(file, line) => {
                     if let Some(Some(file)) = self.files.get(file) {

@@ -10,7 +10,7 @@ import pytest
 from _pytest.assertion import rewrite
 from _pytest.pathlib import fnmatch_ex
 
-if sys.version_info < (3, 9) or not hasattr(pytest, "CollectReport"):  # noqa: UP036
+if sys.version_info < (3, 9) or not hasattr(pytest, "CollectReport"):
     raise pytest.UsageError("testsift needs pytest 7 or later, on Python 3.9 or later")
 
 import testsift_lines
