@@ -194,6 +194,11 @@ class Reporter:
         elif not is_subtest and (report.skipped or hasattr(report, "wasxfail")):
             result["outcome"] = "skipped"
 
+    # pytest would parse the source of every frame first, in the time that the teardown has.
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_keyboard_interrupt(self, excinfo: Any) -> None:
+        excinfo.traceback = excinfo.traceback[-1:]
+
     def pytest_internalerror(self) -> None:
         self.recorder.send("broken")
 
