@@ -149,7 +149,7 @@ impl<'a> Builder<'a> {
                 Message::CompilerArtifact(artifact) if self.is_own(&artifact) => {
                     build.artifacts.push(artifact);
                 }
-                Message::CompilerMessage {
+                Message::Said {
                     package_id,
                     target,
                     message,

@@ -26,7 +26,7 @@ impl Dependencies {
                 package_id,
                 out_dir,
             } => (package_id, std::slice::from_ref(out_dir)),
-            Message::CompilerMessage { .. } => return,
+            Message::Said { .. } => return,
         };
         if is_downloaded(package) {
             let hashes = paths.iter().filter_map(|path| hashes(path).next_back());

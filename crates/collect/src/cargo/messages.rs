@@ -11,7 +11,8 @@ const SHOWN_LINES: usize = 60;
 #[serde(tag = "reason", rename_all = "kebab-case")]
 pub(super) enum Message {
     CompilerArtifact(Artifact),
-    CompilerMessage {
+    #[serde(rename = "compiler-message")]
+    Said {
         package_id: String,
         target: Target,
         message: Diagnostic,
