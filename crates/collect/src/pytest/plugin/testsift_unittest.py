@@ -173,7 +173,7 @@ class Watcher:
         before("stopTest", self.end)
         before("addError", self.fail)
         before("addFailure", self.fail)
-        before("addSubTest", lambda test, _, raised: raised and self.fail(test, raised))
+        before("addSubTest", lambda test, _, raised: self.fail(test, raised) if raised else None)
         before("addUnexpectedSuccess", lambda test: self.fail(test, None))
         before("addSkip", self.skip)
         before("addExpectedFailure", self.skip)
