@@ -23,6 +23,7 @@ jobs:
       - run: cargo test --workspace --locked
       - run: cargo clippy --workspace --all-targets -- -D warnings
       - run: cargo doc --workspace --no-deps
+      - run: python3 .ci/api.py
 
   check:
     strategy:
