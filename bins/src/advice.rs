@@ -53,6 +53,10 @@ impl Advised for testsift_collect::Warning {
 impl Advised for testsift_collect::Error {
     fn advice(&self) -> Option<&str> {
         match self {
+            Self::IncompleteCommands => {
+                Some("as in --list-tests './run --list' -- ./run {test} {coverage}")
+            }
+            Self::NoCoverage { .. } => Some("or name its file with --coverage-file"),
             Self::NoFramework { .. } => {
                 Some("name one with --framework, or give the test command after `--`")
             }

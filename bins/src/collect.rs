@@ -101,7 +101,7 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let exit = match &error {
             Error::Project(cause) => exit_of(cause),
-            Error::Usage(_) => Exit::Usage,
+            Error::Usage(_) | Error::IncompleteCommands => Exit::Usage,
             Error::NoFramework { .. } | Error::ToolMissing { .. } => Exit::ToolMissing,
             Error::BuildFailed { .. } => Exit::BuildFailed,
             Error::NoTests { .. } | Error::NoCases { .. } => Exit::NoTests,

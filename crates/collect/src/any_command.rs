@@ -37,10 +37,7 @@ impl Framework for AnyCommand {
     fn prepare(&self, session: &Session<'_>) -> Result<Box<dyn Prepared + '_>, Error> {
         let options = session.options();
         if options.list_command.is_empty() || options.command.is_empty() {
-            return Err(Error::Usage(format!(
-                "give a command that prints the tests' names and one that runs a test, as in: \
-                 --list-tests './run --list' -- ./run {TEST} {COVERAGE}"
-            )));
+            return Err(Error::IncompleteCommands);
         }
         Ok(Box::new(Listed(list(session)?)))
     }
@@ -166,12 +163,9 @@ fn run(session: &Session<'_>, index: usize, name: &str) -> Result<TestRun, Error
                 cause: cause.unwrap_or_else(|| "it wrote none".to_owned()),
             }),
             Err(cause) => {
-                let output = match cause {
-                    Some(cause) => format!("the coverage of {name} cannot be read: {cause}"),
-                    None => format!(
-                        "{name} left no coverage: have it write to {COVERAGE}, or name its file with --coverage-file"
-                    ),
-                };
+                let test = name.to_owned();
+                let cause = cause.ok_or(Error::NoCoverage { test })?;
+                let output = format!("the coverage of {name} cannot be read: {cause}");
                 let tool = format!("`{}`", words.join(" "));
                 return Err(Error::RunnerFailed { tool, output });
             }

@@ -18,7 +18,7 @@ pub fn collect(options: &Options, progress: &dyn Progress) -> Result<Collection,
 
 impl Runner<'_> {
     /// Runs the tests that the options choose, with the reruns that they ask for.
-    pub fn collect(&self, progress: &dyn Progress) -> Result<Collection, Error> {
+    pub(crate) fn collect(&self, progress: &dyn Progress) -> Result<Collection, Error> {
         let options = &self.setting.options;
         let began = Instant::now();
         let recording = self.record(Mode::Measured, Selection::new(options), progress)?;

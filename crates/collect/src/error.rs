@@ -14,12 +14,24 @@ pub enum Error {
     #[error(
         "no test framework was recognised in {}; the frameworks are {}",
         root.display(),
-        crate::frameworks().collect::<Vec<_>>().join(", ")
+        known.join(", ")
     )]
     #[non_exhaustive]
     NoFramework {
         /// The project's folder.
         root: PathBuf,
+        /// The names of the frameworks.
+        known: Vec<&'static str>,
+    },
+    /// The runner of the user's own needs a command that lists its tests, and one that runs one.
+    #[error("give a command that prints the tests' names, and one that runs a test")]
+    IncompleteCommands,
+    /// A passing test of such a runner wrote no coverage.
+    #[error("{test} left no coverage: have it write to {{coverage}}")]
+    #[non_exhaustive]
+    NoCoverage {
+        /// Its name.
+        test: String,
     },
     /// The options make no sense, alone or for this framework.
     #[error("{0}")]

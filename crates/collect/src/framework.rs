@@ -1,26 +1,9 @@
-//! The trait behind which every test framework sits, and the choice among them.
+//! The trait behind which every test framework sits.
 
 use std::path::Path;
 
 use crate::session::Session;
-use crate::{Error, Options, Warning, scope};
-
-/// Detection takes the first that fits.
-const FRAMEWORKS: &[&dyn Framework] = &[
-    // One line each.
-    &crate::cargo::Cargo,
-    &crate::jvm::Defects4jTests,
-    &crate::jvm::MavenTests,
-    &crate::jvm::GradleTests,
-    &crate::jvm::JavaCommand,
-    &crate::pytest::Unittest,
-    &crate::pytest::Pytest,
-    &crate::go::Go,
-    &crate::javascript::JEST,
-    &crate::javascript::VITEST,
-    &crate::ctest::CTest,
-    &crate::any_command::AnyCommand,
-];
+use crate::{Error, scope};
 
 pub(crate) trait Framework: Sync {
     /// What `--framework` takes, and the name of its folder in the cache.
@@ -41,11 +24,6 @@ pub(crate) trait Framework: Sync {
     /// and selects every test. If that session [is not measuring](Session::is_measuring), no run
     /// will be.
     fn prepare(&self, session: &Session<'_>) -> Result<Box<dyn Prepared + '_>, Error>;
-
-    /// Only for [`Unsplit`].
-    fn run(&self, _session: &Session<'_>) -> Result<(), Error> {
-        Ok(())
-    }
 }
 
 /// A project's tests, ready to run. Each method runs those of `session.selection()`, in its order,
@@ -72,72 +50,6 @@ pub(crate) trait Prepared: Send + Sync {
     fn isolates(&self, _test: &str) -> bool {
         false
     }
-}
-
-/// A framework that builds and runs in one step.
-pub(crate) struct Unsplit<'a>(pub(crate) &'a dyn Framework);
-
-impl Prepared for Unsplit<'_> {
-    fn measure(&self, session: &Session<'_>) -> Result<(), Error> {
-        self.0.run(session)
-    }
-
-    fn run_plain(&self, session: &Session<'_>) -> Result<(), Error> {
-        self.0.run(session)
-    }
-}
-
-/// The names of the supported frameworks.
-pub fn frameworks() -> impl Iterator<Item = &'static str> {
-    FRAMEWORKS.iter().map(|framework| framework.name())
-}
-
-/// The name of the framework that [`collect`](crate::collect) would use.
-pub fn detect(options: &Options) -> Result<&'static str, Error> {
-    Ok(choose(options, &mut Vec::new())?.name())
-}
-
-pub(crate) fn choose(
-    options: &Options,
-    warnings: &mut Vec<Warning>,
-) -> Result<&'static dyn Framework, Error> {
-    let all = || FRAMEWORKS.iter().copied();
-    if let Some(name) = &options.framework {
-        return all()
-            .find(|framework| framework.name().eq_ignore_ascii_case(name))
-            .ok_or_else(|| {
-                let known = frameworks().collect::<Vec<_>>().join(", ");
-                Error::Usage(format!(
-                    "`{name}` is no framework that testsift knows: choose from {known}"
-                ))
-            });
-    }
-    if !options.list_command.is_empty() {
-        return Ok(&crate::any_command::AnyCommand);
-    }
-    let owns_command = |framework: &&dyn Framework| {
-        !options.command.is_empty() && framework.owns_command(&options.command)
-    };
-    let detects = |framework: &&dyn Framework| framework.detects(&options.root);
-    // `npm test` belongs to several frameworks, so the project's files still have a say.
-    if let Some(framework) = all()
-        .filter(owns_command)
-        .find(detects)
-        .or_else(|| all().find(owns_command))
-    {
-        return Ok(framework);
-    }
-    let mut detected = all().filter(detects);
-    let chosen = detected.next().ok_or_else(|| Error::NoFramework {
-        root: options.root.clone(),
-    })?;
-    if let Some(other) = detected.next() {
-        warnings.push(Warning::OtherFramework {
-            ran: chosen.name().to_owned(),
-            other: other.name().to_owned(),
-        });
-    }
-    Ok(chosen)
 }
 
 /// A program's name without its folder or a Windows extension: `./venv/bin/pytest` gives `pytest`.

@@ -24,7 +24,7 @@ pub struct Options {
     /// Variables to set for the build and the tests, beside those inherited.
     pub environment: Vec<(String, String)>,
     /// A test that runs for longer is stopped and counts as failed. By default a test gets ten
-    /// times as long as it took when it last ended by itself, and at least a minute; a test that
+    /// times as long as it took when it last passed, and at least a minute; a test that
     /// never has gets ten minutes.
     pub time_limit: Option<Duration>,
     /// How many tests may run side by side. By default, as many as the framework itself would run.

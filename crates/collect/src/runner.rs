@@ -1,16 +1,16 @@
 //! A project's tests, built once and run as often as asked.
 
-use std::path::PathBuf;
-
 use testsift_core::Progress;
 use testsift_process::{Cancel, defer_interrupts};
-use testsift_project::{Cache, ProjectCache, canonical};
+use testsift_project::{Cache, canonical};
 
-use crate::framework::{self, Framework, Prepared};
+use crate::choice;
+use crate::framework::{Framework, Prepared};
 use crate::leftovers::Leftovers;
 use crate::scope::Scope;
 use crate::selection::Selection;
 use crate::session::{Recording, Session};
+use crate::setting::Setting;
 use crate::timing::Timing;
 use crate::{Collection, Error, Options, Warning};
 
@@ -58,18 +58,6 @@ impl Request {
     }
 }
 
-/// What all runs of a [`Runner`] share.
-pub(crate) struct Setting {
-    pub(crate) options: Options,
-    pub(crate) scope: Scope,
-    pub(crate) cancel: Cancel,
-    pub(crate) timing: Timing,
-    pub(crate) folder: PathBuf,
-    /// It comes before `cache`, so that the lock outlives the removal.
-    pub(crate) leftovers: Leftovers,
-    pub(crate) cache: ProjectCache,
-}
-
 /// A project's tests, built. While it lives, no other run can use the project.
 ///
 /// ```no_run
@@ -98,7 +86,7 @@ impl Runner<'static> {
     pub fn prepare(options: &Options, progress: &dyn Progress) -> Result<Self, Error> {
         canonical(&options.root).map_err(Error::io(&options.root))?;
         let mut warnings = Vec::new();
-        let framework = framework::choose(options, &mut warnings)?;
+        let framework = choice::choose(options, &mut warnings)?;
         let is_test_code = move |path: &str| framework.is_test_code(path);
         let mut runner = Self::prepare_with(framework, is_test_code, options, progress)?;
         runner.warnings.splice(0..0, warnings);
@@ -145,7 +133,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Runs tests once, and gives their outcomes as they came. Without
-    /// [`Options::coverage`], every run is plain.
+    /// [`Options::coverage`], every run is plain. No secret is masked in the result.
     pub fn run(&self, request: &Request, progress: &dyn Progress) -> Result<Collection, Error> {
         let recording = self.record(request.mode, request.selection.clone(), progress)?;
         Ok(Collection::of(self.framework, recording))

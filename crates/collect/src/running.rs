@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 use testsift_core::Progress;
 
-use crate::session::lock;
+use crate::threads::lock;
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 

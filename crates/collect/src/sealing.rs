@@ -27,7 +27,13 @@ pub(crate) fn sealed(
         error
     })?;
     secrets.conceal(&mut collection.spectrum);
-    for name in collection.flaky.iter_mut().chain(&mut collection.disturbed) {
+    let repeated = collection.repeats.iter_mut().map(|it| &mut it.test);
+    let lists = [
+        &mut collection.flaky,
+        &mut collection.disturbed,
+        &mut collection.pass_alone,
+    ];
+    for name in lists.into_iter().flatten().chain(repeated) {
         *name = secrets.mask_whole(name).into_owned();
     }
     record_sources(
@@ -41,10 +47,12 @@ pub(crate) fn sealed(
     for warning in &mut collection.warnings {
         // Going through JSON reaches the text in every kind of warning.
         let mut fields = serde_json::to_value(&*warning).unwrap_or_default();
-        mask_strings(&mut fields, &secrets);
         let kind = fields["kind"].as_str().unwrap_or_default().to_owned();
-        *warning = serde_json::from_value(fields)
-            .unwrap_or_else(|_| secrets.mask(&warning.to_string()).into());
+        mask_strings(&mut fields, &secrets);
+        fields["kind"] = kind.as_str().into();
+        if let Ok(masked) = serde_json::from_value(fields) {
+            *warning = masked;
+        }
         // These are about one shard, and untrue of the whole that it is merged into.
         if !matches!(warning, Warning::EmptyShard { .. } | Warning::NoLines) {
             provenance

@@ -3,8 +3,8 @@
 use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -13,13 +13,14 @@ use testsift_core::{
     Element, ElementId, Frame, Outcome, Progress, Spectrum, SpectrumBuilder, Test, TestId,
 };
 use testsift_files::write_if_changed;
-use testsift_process::{Cancel, Command, Ending, OnStop};
+use testsift_process::{Command, Ending, OnStop};
 use testsift_project::Cache;
 
-use crate::runner::Setting;
 use crate::running::Running;
 use crate::scope::Scope;
 use crate::selection::Selection;
+use crate::setting::Setting;
+use crate::threads::{in_parallel, lock};
 use crate::{Error, Options, Warning};
 
 /// How long a stopped test has for its teardown.
@@ -181,6 +182,7 @@ impl<'a> Session<'a> {
         Command::new(program)
             .current_dir(self.root())
             .envs(environment)
+            .outside_git_hook()
             .cancel_with(&self.setting.cancel)
             .on_stop(OnStop::TimeOut)
             .stop_as_ctrl_c()
@@ -358,8 +360,7 @@ impl<'a> Session<'a> {
     }
 
     /// Tells the user something after the run, once however often it is said.
-    pub(crate) fn warn(&self, warning: impl Into<Warning>) {
-        let warning = warning.into();
+    pub(crate) fn warn(&self, warning: Warning) {
         let warnings = &mut lock(&self.results).warnings;
         if !warnings.contains(&warning) {
             warnings.push(warning);
@@ -383,38 +384,4 @@ impl<'a> Session<'a> {
             is_partial: self.setting.cancel.is_requested(),
         }
     }
-}
-
-/// Calls `work` on each item and its index, starting them in order, `jobs` at a time.
-pub(crate) fn in_parallel<T: Sync>(
-    items: &[T],
-    jobs: usize,
-    work: impl Fn(usize, &T) -> Result<(), Error> + Sync,
-) -> Result<(), Error> {
-    let (next, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
-    let worker = || {
-        while !failed.load(Ordering::Relaxed) {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(item) = items.get(index) else { break };
-            work(index, item).inspect_err(|_| failed.store(true, Ordering::Relaxed))?;
-        }
-        Ok(())
-    };
-    let cancel = Cancel::current();
-    thread::scope(|scope| {
-        let others: Vec<_> = (1..jobs.min(items.len()))
-            .map(|_| scope.spawn(|| cancel.scope(worker)))
-            .collect();
-        let own = worker();
-        let joined = others.into_iter().map(|other| {
-            other
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        });
-        joined.fold(own, Result::and)
-    })
-}
-
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

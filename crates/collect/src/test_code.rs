@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 use testsift_core::Spectrum;
 
-use crate::framework::{self, Framework};
+use crate::choice;
+use crate::framework::Framework;
 use crate::{Error, Options};
 
 /// The files of a project's tests, by its framework's rules and by where the tests were found.
@@ -22,7 +23,7 @@ impl TestCode {
             files.remove(file);
         }
         Ok(Self {
-            framework: framework::choose(options, &mut Vec::new())?,
+            framework: choice::choose(options, &mut Vec::new())?,
             files,
         })
     }

@@ -14,7 +14,7 @@ const SHORTEST_LIMIT: Duration = Duration::from_secs(60);
 const LIMIT_OF_UNKNOWN: Duration = Duration::from_secs(600);
 const SHORTEST_SLOW: Duration = Duration::from_secs(10);
 
-/// The time that each test took when it last ended by itself.
+/// The time that each test took when it last passed.
 #[derive(Debug, Default)]
 pub(crate) struct Timing {
     file: PathBuf,
@@ -60,6 +60,10 @@ impl Timing {
     /// Keeps the durations for later runs, but not those of the tests that were `stopped`.
     pub(crate) fn store(&self, tests: &[Test], stopped: &FxHashSet<String>) {
         let mut durations = self.earlier.clone();
+        // A test may have grown rather than hung, so the next run gives it the generous limit.
+        for test in stopped {
+            durations.remove(&key(test));
+        }
         for test in tests.iter().filter(|test| !stopped.contains(&test.name)) {
             // A test that fails early says nothing of how long it takes to pass.
             if let Some(took) = test.duration.filter(|_| test.passed()) {

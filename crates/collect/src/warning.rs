@@ -41,8 +41,6 @@ pub enum Warning {
     Unconfirmed { cause: String },
     #[error("{part} does not build, so its tests did not run: {message}")]
     PartNotBuilt { part: String, message: String },
-    #[error("{message}")]
-    Untyped { message: String },
     // cargo
     #[error("{file} could not be read as Rust, and is not measured")]
     UnreadableRust { file: String },
@@ -100,25 +98,13 @@ pub enum Warning {
         named(files)
     )]
     StaleInstall { files: Vec<String> },
-    #[error("no test fails, but the test command does, which counts as one failure: {output}")]
+    #[error("no test fails, but the test command does, which counts as one failure: {}", Vec::from_iter(output.split_whitespace()).join(" "))]
     RedWithoutTest { output: String },
     // Any other command
     #[error("the tests write their coverage to one place, so they ran one at a time")]
     SharedCoverageFile,
     #[error("{test} failed and left no coverage, so it blames no line: {cause}")]
     NoCoverage { test: String, cause: String },
-}
-
-impl From<String> for Warning {
-    fn from(message: String) -> Self {
-        Self::Untyped { message }
-    }
-}
-
-impl From<&str> for Warning {
-    fn from(message: &str) -> Self {
-        message.to_owned().into()
-    }
 }
 
 fn named(tests: &[String]) -> String {

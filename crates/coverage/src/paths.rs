@@ -30,8 +30,9 @@ pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
         fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut entries: Vec<PathBuf> = entries.map_err(|cause| Error::new(folder, cause))?;
     entries.retain(|path| {
-        path.file_name()
-            .is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."))
+        let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+        // Meson names the object of `../lib.c`, and so gcov its report, `.._lib.c`.
+        !name.starts_with(b".") || name.starts_with(b"..")
     });
     entries.sort_by(|one, other| {
         natord::compare(&one.to_string_lossy(), &other.to_string_lossy())
@@ -225,4 +226,19 @@ fn source_folders(root: &Path, declared: &[String]) -> Vec<(String, String)> {
         !folder.is_empty() && is_inside(folder) && root.join(module).join(folder).is_dir()
     });
     folders
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_made_from_a_parent_folder_is_not_hidden() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in [".._lib.c.gcov.json", "._lib.c.gcov.json", ".DS_Store"] {
+            fs::write(folder.path().join(name), "").unwrap();
+        }
+        let listed = entries(folder.path()).unwrap();
+        assert_eq!(listed, [folder.path().join(".._lib.c.gcov.json")]);
+    }
 }

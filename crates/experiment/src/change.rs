@@ -3,7 +3,7 @@
 use testsift_project::Hunk;
 
 use crate::delta::{Delta, Extent, Part};
-use crate::lab::{self, Halt, Lab, Outcomes, Question, Version, passed};
+use crate::lab::{self, Halt, Lab, Outcomes, Question, Version, failed, passed};
 use crate::lines;
 use crate::names::Names;
 use crate::patch::FilePatch;
@@ -176,13 +176,10 @@ impl Search<'_> {
     /// constants and data; then code that they did not run; then prose.
     fn likelihood(&self, part: &Part) -> (u8, u64) {
         let path = &self.delta.files[part.file].path;
-        let is_prose = [".md", ".rst", ".adoc"]
-            .iter()
-            .any(|end| path.ends_with(end));
         match self.score(part) {
             Some(score) if score > 0.0 => (4, score.to_bits()),
             None if self.suspicion.reaches(path) => (3, 0),
-            None if is_prose => (0, 0),
+            None if is_prose(path) => (0, 0),
             None => (2, 0),
             Some(_) => (1, 0),
         }
@@ -225,7 +222,14 @@ impl Search<'_> {
                         tests.extend(failing.iter().filter(|it| passed(&outcomes, it)).cloned());
                         undoing.holds_today = is_today;
                     }
-                    Ok(_) => continue,
+                    Ok(outcomes)
+                        if is_today && !self.delta.ends_today()
+                            || failed(&outcomes, &self.tests[0]) =>
+                    {
+                        continue;
+                    }
+                    // With so many tests it did not run, which is no evidence against the cure.
+                    Ok(_) => tests = self.tests[..1].to_vec(),
                     Err(halt) => (*searched, tests) = (Err(halt), self.tests[..1].to_vec()),
                 }
                 break;
@@ -266,4 +270,11 @@ impl Search<'_> {
             changed_lines: lines_of(&self.delta.code_parts()),
         }
     }
+}
+
+/// Whether a file is documentation, which seldom makes a test fail.
+pub fn is_prose(path: &str) -> bool {
+    [".md", ".rst", ".adoc"]
+        .iter()
+        .any(|ending| path.ends_with(ending))
 }

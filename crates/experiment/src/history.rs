@@ -10,7 +10,7 @@ use crate::delta::Delta;
 use crate::lab::{self, Halt, Lab, Question, Seen};
 use crate::suspicion::Suspicion;
 
-const MOST_COMMITS: usize = 1_000;
+pub(crate) const MOST_COMMITS: usize = 1_000;
 /// How many of the most suspicious lines vote, and in how many files at most.
 const VOTING_LINES: usize = 200;
 const VOTING_FILES: usize = 8;

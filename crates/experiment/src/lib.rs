@@ -44,6 +44,7 @@ mod shrink;
 mod suspicion;
 mod verdict;
 
+pub use change::is_prose;
 pub use inquiry::{Baseline, Inquiry};
 pub use lab::{Edit, Halt, Lab, Outcomes, Question, Seen, Trial, Version};
 pub use note::Note;

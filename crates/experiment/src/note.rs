@@ -32,6 +32,11 @@ pub enum Note {
         "the clone is shallow, and the tests fail on its oldest commit: `git fetch --unshallow` gets the others"
     )]
     Shallow,
+    #[error(
+        "no verdict: the tests fail on the old code too, but a change to {} cannot be undone in a copy",
+        first_of(files)
+    )]
+    NotUndone { files: Vec<String> },
     #[error("the experiments ended while {question}: {halt}")]
     Unfinished { halt: Halt, question: Question },
 }

@@ -6,7 +6,7 @@ use crate::verdict::{Cause, Verdict};
 
 /// Finds the fewest of `others` after which `test` passes, or fails, as it does not alone.
 ///
-/// `None` means that it does not do so even after all of them.
+/// `None` means that it does not do so even after all of them, or not every time.
 pub(crate) fn find(
     lab: &mut dyn Lab,
     test: &str,
@@ -31,17 +31,12 @@ pub(crate) fn find(
         return Ok(None);
     }
     halve(&mut places, |places| has_effect(Question::Order, places))?;
-    let repeats = [
-        has_effect(Question::Repeat, &places)?,
-        !has_effect(Question::Repeat, &[])?,
-    ];
+    let repeats = has_effect(Question::Repeat, &places)? && !has_effect(Question::Repeat, &[])?;
     places.sort_unstable();
-    let cause = match repeats {
-        [true, true] => Cause::Order {
-            after: places.iter().map(|&place| others[place].clone()).collect(),
-            passes_after,
-        },
-        _ => Cause::Flaky { passed: 1, runs: 2 },
+    let after = places.iter().map(|&place| others[place].clone()).collect();
+    let cause = Cause::Order {
+        after,
+        passes_after,
     };
-    Ok(Some(Verdict::new(cause, vec![test.to_owned()])))
+    Ok(repeats.then(|| Verdict::new(cause, vec![test.to_owned()])))
 }

@@ -49,7 +49,10 @@ impl Verdict {
                 texts.extend(&mut undoing.subject);
                 &mut undoing.places[..]
             }
-            Cause::Probe { places, .. } => places,
+            Cause::Probe { places, edit } => {
+                texts.push(edit);
+                places
+            }
             _ => &mut [],
         };
         texts.extend(

@@ -102,6 +102,18 @@ impl Command {
         self
     }
 
+    /// Drops the variables by which a git hook points git to its repository, so that a git that
+    /// runs in a copy cannot write to the user's index.
+    pub fn outside_git_hook(self) -> Self {
+        let names = [
+            "GIT_DIR",
+            "GIT_INDEX_FILE",
+            "GIT_WORK_TREE",
+            "GIT_COMMON_DIR",
+        ];
+        names.into_iter().fold(self, Self::env_remove)
+    }
+
     /// Sets the working folder.
     pub fn current_dir(mut self, folder: impl AsRef<Path>) -> Self {
         self.folder = Some(folder.as_ref().to_owned());

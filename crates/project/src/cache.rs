@@ -73,6 +73,15 @@ impl Cache {
         // The folder may be the user's own, so only what is below it is tagged, and ever removed.
         for part in ["projects", "tools"] {
             let tag = folder.join(part).join("CACHEDIR.TAG");
+            // Another run may be making the cache just now, but it makes the tag first.
+            let has_content =
+                fs::read_dir(folder.join(part)).is_ok_and(|mut it| it.next().is_some());
+            if has_content && !tag.exists() {
+                let cause = std::io::Error::other(
+                    "it is not testsift's, so the cache needs another folder",
+                );
+                return Err(Error::io(folder.join(part))(cause));
+            }
             write_if_changed(&tag, TAG).map_err(Error::io(folder))?;
         }
         let folder = canonical(folder).map_err(Error::io(folder))?;
@@ -320,6 +329,13 @@ mod tests {
         drop(held);
         assert_eq!(cache.clean(None).unwrap().len(), 1);
         assert!(folder.path().join("mine").exists());
+    }
+
+    #[test]
+    fn a_folder_with_the_users_own_tools_is_refused() {
+        let folder = TempDir::new().unwrap();
+        fs::create_dir_all(folder.path().join("tools/mine")).unwrap();
+        assert!(Cache::at(folder.path(), u64::MAX).is_err());
     }
 
     #[test]

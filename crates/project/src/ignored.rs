@@ -62,18 +62,27 @@ impl Known {
 }
 
 fn rules_of(folder: &Path, is_checkout: bool) -> Vec<Gitignore> {
-    let read = |file: &str| {
+    let read = |file: &Path| {
         let mut rules = GitignoreBuilder::new(folder);
         // Git, too, passes over a missing file and a line that makes no sense.
         let _ = rules.add(folder.join(file));
         rules.build().unwrap_or_else(|_| Gitignore::empty())
     };
-    let mut rules = vec![read(".gitignore")];
+    let mut rules = vec![read(".gitignore".as_ref())];
     if is_checkout {
         let (global, _) = GitignoreBuilder::new(folder).build_global();
-        rules.extend([read(".git/info/exclude"), global]);
+        rules.extend([read(&excludes_of(folder)), global]);
     }
     rules
+}
+
+/// In a linked worktree or a submodule, `.git` is a file that says where the repository is.
+fn excludes_of(checkout: &Path) -> PathBuf {
+    let said = |file: PathBuf| std::fs::read_to_string(file).unwrap_or_default();
+    let pointer = said(checkout.join(".git"));
+    let own = checkout.join(pointer.trim().strip_prefix("gitdir: ").unwrap_or(".git"));
+    own.join(said(own.join("commondir")).trim())
+        .join("info/exclude")
 }
 
 /// None, if git cannot say.

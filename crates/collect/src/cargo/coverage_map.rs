@@ -14,7 +14,8 @@ use super::flow::Way;
 use super::sources::Sources;
 use super::stop::Stopped;
 use super::unfinished;
-use crate::session::{Session, lock};
+use crate::session::Session;
+use crate::threads::lock;
 
 /// Tells the reader that file names are as LLVM has written them since version 13.
 const FORMAT_VERSION: u64 = 8;

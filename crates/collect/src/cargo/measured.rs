@@ -14,7 +14,8 @@ use super::sources::Sources;
 use super::suite::{Harness, Suite};
 use super::workspace::Workspace;
 use super::{libtest, together};
-use crate::session::{Session, TestRun, lock};
+use crate::session::{Session, TestRun};
+use crate::threads::lock;
 use crate::{Error, Warning};
 
 /// The names of a batch go on one command line, and its rows wait in memory.

@@ -46,8 +46,9 @@ use self::profile::Reader;
 use self::sources::Sources;
 use self::workspace::Workspace;
 use crate::framework::{Framework, Prepared};
-use crate::session::{Session, lock};
+use crate::session::Session;
 use crate::stops::Symbolizer;
+use crate::threads::lock;
 use crate::{Error, Mode};
 
 pub(crate) struct Cargo;

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::batch::Batch;
 use super::log::Log;
 use super::packages::Package;
-use crate::session::lock;
+use crate::threads::lock;
 use crate::turns::Turns;
 
 /// A parallel test that takes so many times as long as before, and this much more, may be waiting.

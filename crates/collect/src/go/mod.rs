@@ -26,7 +26,8 @@ use self::plain::Plain;
 use self::tool::Tool;
 use crate::Error;
 use crate::framework::{Framework, Prepared, program_name};
-use crate::session::{Session, TestRun, in_parallel};
+use crate::session::{Session, TestRun};
+use crate::threads::in_parallel;
 
 pub(crate) struct Go;
 

@@ -14,7 +14,8 @@ use super::packages::{Package, Packages};
 use super::tool::Tool;
 use crate::Error;
 use crate::journal::POLL;
-use crate::session::{Session, TestRun, in_parallel, lock};
+use crate::session::{Session, TestRun};
+use crate::threads::{in_parallel, lock};
 use crate::turns::{Patience, Turn, Turns};
 
 pub(super) struct Plain<'a> {

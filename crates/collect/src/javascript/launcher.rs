@@ -10,7 +10,8 @@ use testsift_process::{Command, Ending, Finished};
 use super::invocation::{Invocation, Start};
 use super::results::Note;
 use crate::journal::{Follower, Hits, Journal};
-use crate::session::{Session, lock};
+use crate::session::Session;
+use crate::threads::lock;
 use crate::turns::Turn;
 use crate::{Error, Warning};
 

@@ -13,7 +13,8 @@ use super::tool::Tool;
 use super::workspace::Workspace;
 use crate::Error;
 use crate::framework::Prepared;
-use crate::session::{Session, lock};
+use crate::session::Session;
+use crate::threads::lock;
 
 /// The first run goes through the tool, which builds. Later runs of tests that it has shown start
 /// their JVMs directly.

@@ -66,14 +66,7 @@ impl Workspace {
 
     /// A word of the user's command, which must not lead the build back into their tree.
     pub(super) fn word(&self, word: &str) -> String {
-        let Some(mirror) = &self.mirror else {
-            return word.to_owned();
-        };
-        let (option, value) = word.split_at(word.find('=').map_or(0, |at| at + 1));
-        match Path::new(value).strip_prefix(mirror.origin()) {
-            Ok(inside) => format!("{option}{}", mirror.root().join(inside).display()),
-            Err(_) => word.to_owned(),
-        }
+        (self.mirror.as_ref()).map_or_else(|| word.to_owned(), |mirror| mirror.word(word))
     }
 }
 

@@ -135,7 +135,7 @@ fn record_command(session: &Session<'_>, complaint: Option<String>) {
     let mut test = Test::new(COMMAND, Outcome::Passed);
     if let Some(complaint) = complaint.filter(|_| only.is_none() || is_asked_for) {
         session.warn(Warning::RedWithoutTest {
-            output: Vec::from_iter(last_lines(&complaint, 6).split_whitespace()).join(" "),
+            output: last_lines(&complaint, 6).to_owned(),
         });
         test.outcome = Outcome::Failed;
         test.frames = session.frames_in(&complaint);

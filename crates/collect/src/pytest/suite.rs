@@ -11,7 +11,8 @@ use super::report::{COMMAND, Report};
 use super::sources::Sources;
 use super::worker::Plan;
 use crate::framework::Prepared;
-use crate::session::{Session, in_parallel};
+use crate::session::Session;
+use crate::threads::in_parallel;
 use crate::{Error, Warning};
 
 /// How lines are recorded.

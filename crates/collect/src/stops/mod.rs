@@ -10,7 +10,7 @@ use gimli::{Dwarf, EndianArcSlice, NativeEndian};
 use object::{Object, ObjectSection, ReadCache};
 use rustc_hash::FxHashMap;
 
-use crate::session::lock;
+use crate::threads::lock;
 
 /// The C code that writes the stacks. A runtime includes it as `stops.h`.
 pub(crate) const HEADER: &str = include_str!("stops.h");

@@ -3,16 +3,13 @@
 use std::path::Path;
 
 use testsift_core::{Change, Spectrum};
-use testsift_experiment::Baseline;
+use testsift_experiment::{Baseline, is_prose};
 use testsift_localize::Method;
 use testsift_project::{Repository, SourceTree, change_of};
 
 use super::error::Error;
 use super::options::{Changes, Options};
 use crate::warning::Warning;
-
-/// Changes to these cannot make a test fail, as a rule.
-const PROSE: [&str; 3] = [".md", ".rst", ".adoc"];
 
 #[derive(Default)]
 pub(super) struct Changed {
@@ -80,7 +77,7 @@ pub(super) fn unranked(
     let known = std::collections::BTreeSet::from_iter(spectrum.files().chain(tests));
     let paths = change.files.iter().map(|file| &file.path);
     let mut files = Vec::from_iter(paths.filter(|path| !known.contains(path.as_str())).cloned());
-    files.retain(|path| !PROSE.iter().any(|ending| path.ends_with(ending)));
+    files.retain(|path| !is_prose(path));
     if !files.is_empty() {
         let located = Vec::from_iter(known.iter().filter_map(|name| sources.locate(name)));
         files.retain(|path| !located.contains(path));

@@ -3,9 +3,9 @@
 use testsift_project::Commit;
 
 use super::Course;
-use crate::change::Search;
+use crate::change::{Search, is_prose};
 use crate::delta::{Delta, Extent, Part};
-use crate::history::History;
+use crate::history::{History, MOST_COMMITS};
 use crate::inquiry::Baseline;
 use crate::lab::{Halt, Outcomes, Question, Version, failed, passed};
 use crate::note::Note;
@@ -34,12 +34,12 @@ impl Course<'_> {
             }
             let uncommitted = Delta::new(repository.differences(&baseline.head)?, &self.lab);
             let (parts, on_head) = self.run_on_old_code(&uncommitted, tests)?;
-            if passed(&on_head, test) || !self.search_history(baseline, tests, true)? {
-                let (delta, parts) = match passed(&on_head, test) {
-                    true => (&uncommitted, &parts),
-                    false => (&change, &old_parts),
-                };
-                self.search(delta, parts, true, tests, &[])?;
+            if passed(&on_head, test) {
+                self.search(&uncommitted, &parts, true, tests, &[])?;
+            } else if !self.search_history(baseline, tests, true)? {
+                let commits =
+                    repository.commits(&baseline.head, Some(&baseline.base), MOST_COMMITS)?;
+                self.search(&change, &old_parts, true, tests, &commits)?;
             }
             return Ok(true);
         }
@@ -52,10 +52,17 @@ impl Course<'_> {
             }
         };
         if failed(&as_it_was, test) {
+            let mut files = repository.differences_outside(&baseline.base)?;
+            files.retain(|path| !is_prose(path));
+            let paths = change.files.iter().map(|file| file.path.clone());
+            files.extend(paths.filter(|path| pins_installed_packages(path)));
+            if !files.is_empty() {
+                self.conclusion.notes.push(Note::NotUndone { files });
+                return Ok(false);
+            }
             return self.explain_old(baseline, tests, &as_it_was);
         }
-        let commits =
-            repository.commits(&baseline.head, Some(&baseline.base), usize::from(u8::MAX))?;
+        let commits = repository.commits(&baseline.head, Some(&baseline.base), MOST_COMMITS)?;
         let is_committed = repository.differences(&baseline.head)?.is_empty();
         let commits = if is_committed { &commits[..] } else { &[] };
         if self.search(&change, &change.code_parts(), false, tests, commits)? {
@@ -226,7 +233,20 @@ impl Course<'_> {
                     .iter()
                     .any(|place| it.files.contains(&place.file))
             };
-            if let Some(commit) = commits.iter().find(touches).or(commits.first()) {
+            let wrote = || {
+                let repository = &self
+                    .inquiry
+                    .baseline
+                    .as_ref()
+                    .filter(|_| commits.len() > 1)?
+                    .repository;
+                let place = undoing.places.iter().find(|it| !it.added.is_empty())?;
+                let hashes = repository.blame(&place.file, None).ok()?;
+                let hash = hashes.get(place.line as usize - 1)?;
+                commits.iter().find(|it| it.hash == *hash)
+            };
+            let commit = wrote().or_else(|| commits.iter().find(touches));
+            if let Some(commit) = commit.or(commits.first()) {
                 undoing.made_by(commit);
             }
         }
@@ -253,4 +273,11 @@ impl Course<'_> {
         }
         Ok(true)
     }
+}
+
+/// Cargo, Go and Maven fetch what the old files name. These tools leave that to the user.
+fn pins_installed_packages(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name != "Cargo.lock"
+        && (name.ends_with(".lock") || name.contains("-lock.") || name.starts_with("requirements"))
 }

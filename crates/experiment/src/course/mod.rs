@@ -13,7 +13,7 @@ const SAMPLE: usize = 8;
 /// How many separate causes are sought.
 const MOST_CAUSES: usize = 4;
 /// How often a test that does not fail in the control is run again.
-const REPEATS: usize = 3;
+const REPEATS: usize = 5;
 
 impl Inquiry {
     /// Asks until every failure has a verdict, no question is left, or the lab halts.
@@ -124,9 +124,12 @@ impl Course<'_> {
             self.give(verdict);
             return Ok(());
         }
-        for passes in 1..=REPEATS {
-            if failed(&self.run(Question::Repeat, &Version::new(), &alone)?, test) {
-                let (passed, runs) = (passes, passes + 2);
+        let mut seen = Vec::new();
+        for _ in 0..REPEATS {
+            let outcomes = self.run(Question::Repeat, &Version::new(), &alone)?;
+            seen.extend(outcomes.contains_key(test).then(|| passed(&outcomes, test)));
+            if seen.contains(&true) && seen.contains(&false) {
+                let (passed, runs) = (seen.iter().filter(|it| **it).count(), seen.len());
                 self.give(Verdict::new(Cause::Flaky { passed, runs }, alone.to_vec()));
                 return Ok(());
             }

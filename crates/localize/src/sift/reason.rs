@@ -23,6 +23,8 @@ pub enum Reason {
     InCuringHunk,
     /// A small edit of it makes failing tests pass.
     EditCures,
+    /// A test after which another fails runs it.
+    RunBefore,
     /// It has changed.
     Changed,
     /// It uses this constant, which has changed.
@@ -57,6 +59,7 @@ impl fmt::Display for Reason {
             Self::Curing => f.write_str("undoing it cures"),
             Self::InCuringHunk => f.write_str("undoing its hunk cures"),
             Self::EditCures => f.write_str("an edit of it cures"),
+            Self::RunBefore => f.write_str("run by the test that has to come first"),
             Self::Changed => f.write_str("changed"),
             Self::UsesChanged(name) => write!(f, "uses {name}, which changed"),
             Self::OnStack(1) => f.write_str("the failure is raised here"),

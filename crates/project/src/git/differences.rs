@@ -56,6 +56,15 @@ impl Repository {
                 named.insert(moved_to.unwrap_or(path), (moved_to.and(Some(path)), hash));
             }
         }
+        // A file that has left git and is ignored now may hold anything.
+        let ignored = self.ignored()?;
+        named.retain(|path, _| {
+            !self
+                .root()
+                .join(path)
+                .ancestors()
+                .any(|it| ignored.contains(it))
+        });
         let mut blobs = self.blobs(named.values().filter_map(|(_, hash)| *hash))?;
         for (&path, &(moved_from, hash)) in &named {
             let old = hash.map(|_| blobs.next().flatten());
@@ -75,6 +84,23 @@ impl Repository {
         }
         files.sort_by(|left, right| left.path.cmp(&right.path));
         Ok(files)
+    }
+
+    /// The files outside the project's folder that differ from the commit of this hash.
+    pub fn differences_outside(&self, commit: &str) -> Result<Vec<String>, Error> {
+        if self.root() == self.top() {
+            return Ok(Vec::new());
+        }
+        let outside = ["--", ":/", ":!."];
+        let status = ["status", "--porcelain", "-z", "--no-renames", "-uno"];
+        let status = self.text(&[&status[..], &outside].concat())?;
+        let committed = ["diff-tree", "-r", "-z", "--name-only", commit, "HEAD"];
+        let committed = self.text(&[&committed[..], &outside].concat())?;
+        let edited = status.split_terminator('\0').filter_map(|it| it.get(3..));
+        Ok(edited
+            .chain(committed.split_terminator('\0'))
+            .map(str::to_owned)
+            .collect())
     }
 
     /// Nothing, if it is not checked out or lacks the commit.

@@ -54,14 +54,14 @@ impl Repository {
     }
 
     /// The ignored files and folders of the whole repository, as absolute paths.
-    pub(crate) fn ignored(&self) -> BTreeSet<PathBuf> {
+    pub(crate) fn ignored(&self) -> Result<BTreeSet<PathBuf>, Error> {
         let listing = ["ls-files", "-z", "-oi", "--exclude-standard", "--directory"];
         let listed = self.text(&[&listing[..], &["--full-name", ":/"]].concat());
-        let listed = listed.unwrap_or_default();
-        (listed
+        let listed = listed?;
+        Ok(listed
             .split_terminator('\0')
-            .map(|path| self.top.join(path)))
-        .collect()
+            .map(|path| self.top.join(path))
+            .collect())
     }
 
     pub(crate) fn command(&self, arguments: &[&str]) -> Command {
@@ -73,6 +73,7 @@ impl Repository {
                 "log.showSignature=false",
             ])
             .args(arguments)
+            .outside_git_hook()
             .env("GIT_OPTIONAL_LOCKS", "0")
             // A partial clone would fetch what it lacks, into the user's repository.
             .env("GIT_NO_LAZY_FETCH", "1")

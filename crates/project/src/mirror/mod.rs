@@ -74,15 +74,26 @@ impl Mirror {
             remove_below(&gone, &plan.top).map_err(Error::io(&gone))?;
         }
         let (mut manifest, mut digest) = (BTreeMap::new(), DefaultHasher::new());
-        let mut ignored = Vec::new();
+        // From here on, whatever ends the copying also removes the ignored files.
+        let mut mirror = Self {
+            root: plan.in_copy(&origin),
+            digest: 0,
+            edited: BTreeSet::new(),
+            origin,
+            folder,
+            ignored: Vec::new(),
+        };
         for (path, entry) in &plan.entries {
+            if testsift_process::interrupted() {
+                return Err(testsift_process::Error::Interrupted.into());
+            }
             let name = path.strip_prefix(&plan.top).unwrap_or(path);
             let name = name.to_string_lossy().into_owned();
             let placed = match entry {
                 Entry::Folder => make_folder(path).map(|()| None),
                 Entry::Link(target) => make_link(target, path).map(|()| Some(Placed::Link)),
                 Entry::File { source, is_ignored } => {
-                    ignored.extend(is_ignored.then(|| path.clone()));
+                    mirror.ignored.extend(is_ignored.then(|| path.clone()));
                     copy_file(source, path, earlier.remove(&name))
                 }
             };
@@ -96,16 +107,20 @@ impl Mirror {
         if let Some(repository) = &repository {
             repository::borrow(repository, &plan.in_copy(repository.top()))?;
         }
-        write_json(&folder.join(MANIFEST), &manifest)?;
-        write_json(&folder.join(EDITED), &BTreeSet::<PathBuf>::new())?;
-        Ok(Self {
-            root: plan.in_copy(&origin),
-            digest: digest.finish(),
-            edited: BTreeSet::new(),
-            origin,
-            folder,
-            ignored,
-        })
+        write_json(&mirror.folder.join(MANIFEST), &manifest)?;
+        write_json(&mirror.folder.join(EDITED), &mirror.edited)?;
+        mirror.digest = digest.finish();
+        Ok(mirror)
+    }
+
+    /// A word of the user's command, which must not lead back into their tree: an absolute path in
+    /// the project, alone or after `=`, becomes that in the copy.
+    pub fn word(&self, word: &str) -> String {
+        let (option, value) = word.split_at(word.find('=').map_or(0, |at| at + 1));
+        match Path::new(value).strip_prefix(&self.origin) {
+            Ok(inside) => format!("{option}{}", self.root.join(inside).display()),
+            Err(_) => word.to_owned(),
+        }
     }
 
     /// The copy of the project's folder.

@@ -15,6 +15,26 @@ const LARGEST_IGNORED: u64 = 64 << 20;
 const MOST_IGNORED_FILES: usize = 5_000;
 /// A folder above the repository that has more entries is no folder of related projects.
 const MOST_NEIGHBOURS: usize = 200;
+/// How the names of folders that builds write to begin.
+const OUTPUT_FOLDERS: [&str; 17] = [
+    "bin",
+    "build",
+    "cache",
+    "cmake-build",
+    "coverage",
+    "dist",
+    "gen",
+    "lib",
+    "next",
+    "nuxt",
+    "obj",
+    "out",
+    "public",
+    "svelte-kit",
+    "target",
+    "tmp",
+    "turbo",
+];
 const BUILD_FILES: [&str; 8] = [
     "pom.xml",
     "Cargo.toml",
@@ -60,7 +80,10 @@ impl Plan {
             original_top: outermost.parent().unwrap_or(outermost).to_owned(),
             entries: Vec::new(),
             origin: origin.to_owned(),
-            ignored: repository.map(Repository::ignored).unwrap_or_default(),
+            ignored: repository
+                .map(Repository::ignored)
+                .transpose()?
+                .unwrap_or_default(),
         };
         let above = origin.ancestors().skip(1);
         let above = Vec::from_iter(above.take_while(|it| it.starts_with(&plan.original_top)));
@@ -122,7 +145,13 @@ impl Plan {
         } else if metadata.is_dir() && name_of(path) == "node_modules" {
             self.add_packages(path);
         } else if is_ignored && !in_ignored_folder && is_large(path) {
-            self.add(path, Entry::Link(path.to_owned()));
+            // A build in the copy would write through the link.
+            if !OUTPUT_FOLDERS
+                .iter()
+                .any(|it| name_of(path).trim_start_matches(['.', '_']).starts_with(it))
+            {
+                self.add(path, Entry::Link(path.to_owned()));
+            }
         } else if metadata.is_dir() {
             self.add_folder(path, is_ignored);
         } else if metadata.is_file() {

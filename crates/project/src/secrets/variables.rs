@@ -109,6 +109,12 @@ pub(super) fn assignments(
                     start + 1..length.map_or(text.len(), |n| start + 1 + n),
                 ));
             }
+            // In a file of variables, all of a bare value counts, unless it only names another.
+            let word = rest.split(char::is_whitespace).next()?;
+            let is_reference = word.starts_with(['$', '{', '=', ':']);
+            if settings && sign == "=" && start == at + 1 && !is_reference {
+                return Some((name, start..start + word.len()));
+            }
             let value = rest
                 .split(|c: char| c.is_whitespace() || ",;)]}\"'".contains(c))
                 .next()?;

@@ -5,8 +5,8 @@ use std::fs;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use testsift_collect::{Error, Mode, Options, Request, Runner, TestCode};
-use testsift_core::{Progress, Silent, Spectrum, Test};
+use testsift_collect::{Error, Mode, Options, Request, Runner, TestCode, Warning};
+use testsift_core::{Outcome, Progress, Silent, Spectrum, Test};
 use testsift_experiment::{Edit, Halt, Lab, Outcomes, Question, Seen, Trial, Version};
 use testsift_files::decode;
 use testsift_project::{Cache, Mirror, ProjectCache};
@@ -22,6 +22,8 @@ pub(super) struct CopyLab<'a> {
     test_code: TestCode,
     /// The kind of error with which each test fails in the project.
     errors: BTreeMap<&'a str, &'a str>,
+    /// The tests that ran out of time in the project.
+    pub(super) hanging: &'a [String],
     progress: &'a dyn Progress,
     pub(super) memory: Memory,
     pub(super) runs: usize,
@@ -39,19 +41,7 @@ impl<'a> CopyLab<'a> {
         let folder = cache.folder("experiments")?;
         let mirror = Mirror::sync(&project.root, &folder)?;
         let mut options = Options::new(mirror.root());
-        let (from, to) = (
-            mirror.origin().to_string_lossy(),
-            mirror.root().to_string_lossy(),
-        );
-        let in_copy = |words: &[String]| {
-            let moved = |word: &String| match word.strip_prefix(&*from) {
-                Some(rest) if rest.is_empty() || rest.starts_with(['/', '\\']) => {
-                    format!("{to}{rest}")
-                }
-                _ => word.clone(),
-            };
-            words.iter().map(moved).collect()
-        };
+        let in_copy = |words: &[String]| words.iter().map(|word| mirror.word(word)).collect();
         options.origin = Some(mirror.origin().to_owned());
         options.framework = Some(testsift_collect::detect(project)?.to_owned());
         options.command = in_copy(&project.command);
@@ -72,6 +62,7 @@ impl<'a> CopyLab<'a> {
                 .collect(),
             memory: Memory::open(&folder, setting),
             runs: 0,
+            hanging: &[],
             mirror,
             options,
             progress,
@@ -113,11 +104,22 @@ impl<'a> CopyLab<'a> {
             true => Request::in_order(Mode::Plain, trial.tests),
             false => Request::only(Mode::Plain, trial.tests),
         };
-        let run = runner.run(&request, &Silent)?;
-        match run.is_partial {
-            true => Err(Error::Interrupted),
-            false => Ok(run.spectrum),
+        let mut run = runner.run(&request, &Silent)?;
+        if run.is_partial {
+            return Err(Error::Interrupted);
         }
+        // A test that failed at once may need far longer to pass, so its limit is no evidence.
+        for warning in &run.warnings {
+            if let Warning::TimedOut { test, .. } = warning
+                && !self.hanging.contains(test)
+            {
+                let tests = run.spectrum.tests_mut().iter_mut();
+                tests
+                    .filter(|it| it.name == *test)
+                    .for_each(|it| it.outcome = Outcome::Skipped);
+            }
+        }
+        Ok(run.spectrum)
     }
 
     fn outcomes(&self, spectrum: &Spectrum, trial: &Trial<'_>) -> Outcomes {

@@ -17,7 +17,7 @@ use crate::localize::subject::{Run, Subject};
 const SHORTEST_BUDGET: Duration = Duration::from_secs(20);
 /// An edited version may hang, so a test gets this many times as long as it took, or else the least.
 const SLACK: u32 = 10;
-const SHORTEST_LIMIT: Duration = Duration::from_secs(5);
+const SHORTEST_LIMIT: Duration = Duration::from_secs(10);
 const LOOK_EVERY: Duration = Duration::from_millis(20);
 
 /// What the experiments gave.
@@ -43,6 +43,21 @@ impl Experiments {
         let secrets = Secrets::of_project(&subject.root);
         let texts = self.verdicts.iter_mut().flat_map(Verdict::texts_mut);
         texts.for_each(|text| *text = secrets.mask_whole(text).into_owned());
+        for verdict in &mut self.verdicts {
+            // A masked patch would not apply.
+            if let Cause::Change(undoing) = &mut verdict.cause {
+                let texts = undoing
+                    .patch
+                    .iter()
+                    .map(|it| String::from_utf8_lossy(&it.hunks));
+                if texts
+                    .into_iter()
+                    .any(|text| secrets.mask_whole(&text) != text)
+                {
+                    undoing.patch.clear();
+                }
+            }
+        }
         for note in &mut self.notes {
             if let Note::Unfinished {
                 halt: Halt::Broken(cause),
@@ -97,6 +112,7 @@ pub(in crate::localize) fn inquire(
                 };
             }
         };
+        lab.hanging = &run.timed_out;
         let conclusion = inquiry.run(&mut lab);
         if !inner.is_requested() {
             lab.memory.forget();
@@ -171,8 +187,16 @@ fn inquiry_into(subject: &Subject, diagnosis: &Diagnosis<'_>) -> Inquiry {
         failing.into_iter().map(name).collect(),
         spectrum.test_ids().map(name).collect(),
     );
+    // What is in a file that git ignores must not be quoted, so nothing is tried there.
+    let ignored = Vec::from_iter(
+        spectrum
+            .files()
+            .filter(|file| subject.sources.is_ignored(file)),
+    );
     for (element, score) in spectrum.elements().zip(diagnosis.ranking.scores()) {
-        if let Some((file, line)) = element.file.zip(element.line) {
+        if let Some((file, line)) = element.file.zip(element.line)
+            && !ignored.contains(&file)
+        {
             inquiry.suspicion.set(file, line, score.max(0.0));
         }
     }

@@ -104,7 +104,10 @@ pub(in crate::localize) fn promote(
     diagnosis: &mut Diagnosis<'_>,
     verdicts: &[Verdict],
 ) -> Result<Shown, Error> {
-    if verdicts.iter().all(|verdict| verdict.places().is_empty()) {
+    if !verdicts
+        .iter()
+        .any(|it| !it.places().is_empty() || matches!(it.cause, Cause::Order { .. }))
+    {
         return Ok(Shown::default());
     }
     let spectrum = diagnosis.ranking.spectrum();
@@ -165,6 +168,17 @@ pub(in crate::localize) fn promote(
                         true => raise(id, IN_HUNK * CURING * base, Reason::Curing),
                         false => raise(id, IN_HUNK * base, Reason::InCuringHunk),
                     }
+                }
+            }
+            Cause::Order {
+                after,
+                passes_after: false,
+            } => {
+                let others = spectrum
+                    .test_ids()
+                    .filter(|&id| after.contains(&spectrum.test(id).name));
+                for id in others.flat_map(|id| spectrum.row(id).iter()) {
+                    raise(id, ochiai(id), Reason::RunBefore);
                 }
             }
             Cause::Probe { places, .. } => {
