@@ -86,7 +86,8 @@ struct EvidenceArgs {
     #[arg(long, value_name = "PATH", help_heading = EVIDENCE)]
     history: Vec<PathBuf>,
 
-    /// The change is what differs from this git revision [default: a project's uncommitted changes]
+    /// The change is what came after the checkout parted from this git revision
+    /// [default: a project's uncommitted changes]
     #[arg(long, value_name = "REV", help_heading = EVIDENCE)]
     since: Option<String>,
 

@@ -12,13 +12,17 @@ use crate::{Collection, Error, Mode, Options, Repeats, Runner, Warning};
 /// Builds and runs a project's tests, and records what each one covers.
 pub fn collect(options: &Options, progress: &dyn Progress) -> Result<Collection, Error> {
     sealed(options, || {
-        Runner::prepare(options, progress)?.collect(progress)
+        Runner::prepare(options, progress)?.collect_unmasked(progress)
     })
 }
 
 impl Runner<'_> {
     /// Runs the tests that the options choose, with the reruns that they ask for.
-    pub(crate) fn collect(&self, progress: &dyn Progress) -> Result<Collection, Error> {
+    pub fn collect(&self, progress: &dyn Progress) -> Result<Collection, Error> {
+        sealed(&self.setting.options, || self.collect_unmasked(progress))
+    }
+
+    pub(crate) fn collect_unmasked(&self, progress: &dyn Progress) -> Result<Collection, Error> {
         let options = &self.setting.options;
         let began = Instant::now();
         let recording = self.record(Mode::Measured, Selection::new(options), progress)?;

@@ -6,6 +6,7 @@ use testsift_process::Cancel;
 use testsift_project::ProjectCache;
 
 use crate::Options;
+use crate::leftovers::Leftovers;
 use crate::scope::Scope;
 use crate::timing::Timing;
 

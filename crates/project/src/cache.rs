@@ -106,15 +106,22 @@ impl Cache {
         Ok(folder)
     }
 
-    /// The folder of the project in `root`, held against other runs.
-    pub fn lock(&self, root: &Path) -> Result<ProjectCache, Error> {
-        let absolute = canonical(root).map_err(Error::io(root))?;
+    /// Where it keeps the project of this canonical path. Without the [`lock`](Self::lock), that
+    /// folder may only be read.
+    pub fn folder_of(&self, absolute: &Path) -> PathBuf {
         let path = absolute.as_os_str().as_encoded_bytes();
         // Build tools choke on odd characters and long paths, so the name has neither.
         let name = absolute.file_name().unwrap_or_default().to_string_lossy();
         let name = name.chars().filter(char::is_ascii_alphanumeric).take(16);
         let name = format!("{}-{:08x}", String::from_iter(name), crc32fast::hash(path));
-        let folder = self.folder.join("projects").join(name);
+        self.folder.join("projects").join(name)
+    }
+
+    /// The folder of the project in `root`, held against other runs.
+    pub fn lock(&self, root: &Path) -> Result<ProjectCache, Error> {
+        let absolute = canonical(root).map_err(Error::io(root))?;
+        let path = absolute.as_os_str().as_encoded_bytes();
+        let folder = self.folder_of(&absolute);
         let lock = try_lock(&folder)?.ok_or_else(|| Error::Busy {
             root: root.to_owned(),
         })?;

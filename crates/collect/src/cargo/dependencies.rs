@@ -8,10 +8,12 @@ use std::io;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
+use testsift_files::write_if_changed;
 use walkdir::WalkDir;
 
 use super::messages::{Message, is_downloaded};
 
+const LIST: &str = "dependencies";
 const HASH_LENGTH: usize = 16;
 
 /// The hashes that cargo puts into the names of all that belongs to downloaded packages.
@@ -31,6 +33,25 @@ impl Dependencies {
         if is_downloaded(package) {
             let hashes = paths.iter().filter_map(|path| hashes(path).next_back());
             self.0.extend(hashes.map(String::from));
+        }
+    }
+
+    /// Keeps the list beside the `target` folder that holds them, for [`lend`](Self::lend).
+    pub(super) fn store(&self, target: &Path) {
+        let mut hashes = Vec::from_iter(self.0.iter().map(String::as_str));
+        hashes.sort_unstable();
+        // Without it, a copy of the project builds them again.
+        let _ = write_if_changed(&target.with_extension(LIST), hashes.join("\n").as_bytes());
+    }
+
+    /// Hands the [stored](Self::store) dependencies of a project to a copy of it.
+    pub(super) fn lend(from: &Path, to: &Path) {
+        let stored = fs::read(from.with_extension(LIST)).unwrap_or_default();
+        let lent = to.with_extension(LIST);
+        if fs::read(&lent).unwrap_or_default() != stored {
+            let hashes = String::from_utf8_lossy(&stored);
+            Self(hashes.lines().map(String::from).collect()).copy(from, to);
+            let _ = write_if_changed(&lent, &stored);
         }
     }
 

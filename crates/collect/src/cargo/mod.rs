@@ -38,6 +38,7 @@ use rustc_hash::FxHashSet;
 use self::built::Built;
 use self::compile::Builder;
 use self::coverage_map::CoverageMap;
+use self::dependencies::Dependencies;
 use self::doctests::Doctests;
 use self::measured::Measuring;
 use self::messages::Artifact;
@@ -80,6 +81,15 @@ impl Framework for Cargo {
     }
 
     fn prepare(&self, session: &Session<'_>) -> Result<Box<dyn Prepared + '_>, Error> {
+        let measured = Workspace::target(session, Mode::Measured);
+        if let Some(origin) = &session.options().origin {
+            let inside = measured.strip_prefix(session.folder()).unwrap_or(&measured);
+            let theirs = session.cache().folder_of(origin).join(self.name());
+            Dependencies::lend(
+                &theirs.join(inside),
+                &Workspace::target(session, Mode::Plain),
+            );
+        }
         session.progress().begin("Building tests", None);
         session.fresh_folder("discarded")?;
         let mode = match session.is_measuring() {
@@ -99,6 +109,9 @@ impl Framework for Cargo {
         let mut sources = Sources::of(session, &artifacts);
         let programs = artifacts.iter().filter_map(|it| it.executable.as_deref());
         let programs = programs.filter(|_| session.is_measuring());
+        if session.is_measuring() {
+            build.dependencies.store(&measured);
+        }
         Ok(Box::new(Tests {
             map: CoverageMap::read(session, programs, &mut sources),
             first: Built::list(&builder, build, None)?,

@@ -51,7 +51,8 @@ impl Cases {
             cases,
         };
         crate::sealing::sealed(options, || {
-            crate::Runner::prepare_with(&runner, |_| false, options, progress)?.collect(progress)
+            crate::Runner::prepare_with(&runner, |_| false, options, progress)?
+                .collect_unmasked(progress)
         })
     }
 }
