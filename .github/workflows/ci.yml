@@ -20,7 +20,7 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --component clippy,rustfmt && rustup default 1.95
       - run: cargo fmt --check
-      - run: cargo test --workspace --locked
+      - run: cargo test --locked
       - run: cargo clippy --workspace --all-targets -- -D warnings
       - run: cargo doc --workspace --no-deps
       - run: python3 .ci/api.py

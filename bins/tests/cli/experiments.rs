@@ -8,7 +8,7 @@ use assert_cmd::assert::Assert;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::program::{Printed, copy_of, testsift};
+use crate::program::{Printed, copy_of, repository, testsift};
 use crate::untouched::Untouched;
 
 const SHOP: &str = "import json\nimport pathlib\n\nRATES = json.loads(pathlib.Path(__file__).with_name('rates.json').read_text())\nSTATE = {}\n\n\n\
@@ -267,14 +267,19 @@ fn check_example(example: &str, file: &str, [fault, mended]: [&str; 2], place: &
 }
 
 #[test]
-fn a_change_to_rust_is_found() {
-    let edit = ["year % 1000 == 0", "year % 400 == 0"];
-    check_example(
-        "examples/rust-calendar",
-        "src/month.rs",
-        edit,
-        "src/month.rs:4",
-    );
+fn the_first_example_of_the_readme_prints_what_is_shown() {
+    let project = Project(copy_of("examples/rust-calendar"));
+    project.edit("src/month.rs", "year % 1000", "year % 400");
+    let project = Project::under_git(project.0);
+    project.edit("src/month.rs", "year % 400", "year % 1000");
+    project.edit("src/date.rs", "year == 0 ||", "year < 1 ||");
+    let printed = project.localize("").success().out();
+    let readme = fs::read_to_string(repository("README.md")).unwrap();
+    let (_, shown) = readme.split_once("$ testsift localize\n").unwrap();
+    let mut rest = printed.as_str();
+    for part in shown.split("```").next().unwrap().split("...") {
+        (_, rest) = (rest.split_once(part.trim())).unwrap_or_else(|| panic!("{part}\n{printed}"));
+    }
 }
 
 #[test]
