@@ -22,7 +22,8 @@
 //! }
 //!
 //! let suite = ["adds", "writes", "sorts", "reads"].map(String::from);
-//! let inquiry = Inquiry::new(vec!["reads".into()], suite.to_vec());
+//! let mut inquiry = Inquiry::new(vec!["reads".into()], suite.to_vec());
+//! inquiry.pass_alone.push("reads".into());
 //! let verdict = &inquiry.run(&mut Shared).verdicts[0];
 //! assert!(matches!(&verdict.cause, Cause::Order { after, .. } if after == &["writes"]));
 //! ```

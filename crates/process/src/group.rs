@@ -20,9 +20,21 @@ mod platform {
 
     use super::Request;
     use crate::guardian::MARK_VARIABLE;
+    use crate::signals::is_ignored;
 
+    #[allow(unsafe_code)]
     pub(crate) fn lead_own_group(command: &mut Command) {
         command.process_group(0);
+        // A background job ignores Ctrl-C, and its children would inherit that.
+        if is_ignored(libc::SIGINT) {
+            // SAFETY: `signal` neither allocates nor locks.
+            unsafe {
+                command.pre_exec(|| {
+                    libc::signal(libc::SIGINT, libc::SIG_DFL);
+                    Ok(())
+                })
+            };
+        }
     }
 
     pub(crate) fn ask_to_stop(child: &mut Child, request: Request) {

@@ -70,7 +70,8 @@ fn count_guards(change: isize) {
 #[cfg(unix)]
 fn termination_signals() -> Vec<c_int> {
     let mut signals = vec![SIGTERM];
-    if !started_under_nohup() {
+    // Under `nohup`, it stays ignored.
+    if !is_ignored(libc::SIGHUP) {
         signals.push(libc::SIGHUP);
     }
     signals
@@ -83,11 +84,11 @@ fn termination_signals() -> Vec<c_int> {
 
 #[cfg(unix)]
 #[allow(unsafe_code)]
-fn started_under_nohup() -> bool {
+pub(crate) fn is_ignored(signal: c_int) -> bool {
     // SAFETY: all zeroes is a valid `sigaction`, and a null new action makes the call a query.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut action) == 0
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
             && action.sa_sigaction == libc::SIG_IGN
     }
 }
