@@ -221,6 +221,13 @@ fn another_test_and_chance_are_told_from_the_code() {
         json!(["test_shop.py::test_first"])
     );
     assert_eq!(findings["ranking"][0]["function"], "remember");
+
+    shop.edit("test_shop.py", "def test_coin", "def coin");
+    shop.edit("shop.py", "STATE[key] = True", "return key");
+    shop.commit("harmless");
+    shop.edit("shop.py", "return key", "STATE[key] = True");
+    let expected = ["order test_clean", "change test_clean shop.py:24"];
+    assert_eq!(verdicts(&shop.findings()), expected);
 }
 
 #[test]

@@ -159,12 +159,18 @@ pub(crate) fn failed(outcomes: &Outcomes, test: &str) -> bool {
 pub(crate) struct Noting<'a> {
     pub(crate) lab: &'a mut dyn Lab,
     pub(crate) question: Question,
+    /// The tests without which the one in question does not fail. Each run begins with them.
+    pub(crate) before: Vec<String>,
 }
 
 impl Lab for Noting<'_> {
     fn run(&mut self, trial: &Trial<'_>) -> Result<Outcomes, Halt> {
         self.question = trial.question;
-        self.lab.run(trial)
+        self.lab.run(&Trial {
+            tests: &[&self.before, trial.tests].concat(),
+            in_order: trial.in_order || !self.before.is_empty(),
+            ..*trial
+        })
     }
 
     fn is_test_file(&self, path: &str) -> bool {

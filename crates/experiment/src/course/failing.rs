@@ -90,6 +90,24 @@ impl Course<'_> {
         Ok(true)
     }
 
+    /// Whether it is an uncommitted change that has made a test depend on those before it.
+    pub(super) fn explain_order(&mut self, test: &[String]) -> Result<(), Halt> {
+        let is_explained =
+            (self.conclusion.verdicts.iter()).any(|it| matches!(it.cause, Cause::Change(_)));
+        let Some(baseline) = self.inquiry.baseline.as_ref().filter(|_| !is_explained) else {
+            return Ok(());
+        };
+        let change = Delta::new(baseline.repository.differences(&baseline.head)?, &self.lab);
+        let parts = change.code_parts();
+        if !parts.is_empty() && passed(&self.run_undone(&change, &parts, test)?, &test[0]) {
+            let others = std::mem::replace(&mut self.open, test.to_vec());
+            let searched = self.search(&change, &parts, true, test, &[]);
+            self.open = others;
+            searched?;
+        }
+        Ok(())
+    }
+
     /// Today's tests on the code before a change, and the parts that were undone for that.
     fn run_on_old_code(
         &mut self,

@@ -2,7 +2,7 @@
 
 mod failing;
 
-use crate::inquiry::Inquiry;
+use crate::inquiry::{Baseline, Inquiry};
 use crate::lab::{self, Halt, Lab, Noting, Outcomes, Question, Version, failed, passed};
 use crate::note::Note;
 use crate::verdict::{Cause, Conclusion, Verdict};
@@ -23,6 +23,7 @@ impl Inquiry {
             lab: Noting {
                 lab,
                 question: Question::Control,
+                before: Vec::new(),
             },
             open: self.failing.clone(),
             failures: Outcomes::new(),
@@ -56,13 +57,18 @@ struct Course<'a> {
 impl Course<'_> {
     fn ask(&mut self) -> Result<(), Halt> {
         let inquiry = self.inquiry;
+        // Those that fail alone are the cheaper to ask.
+        self.open.retain(|test| !inquiry.pass_alone.contains(test));
+        if let Some(baseline) = &inquiry.baseline {
+            self.ask_those_that_fail_alone(baseline)?;
+        }
         for test in inquiry.pass_alone.iter().take(MOST_CAUSES) {
             self.explain_passing(test)?;
         }
-        self.open.retain(|test| !inquiry.pass_alone.contains(test));
-        let Some(baseline) = &inquiry.baseline else {
-            return Ok(());
-        };
+        Ok(())
+    }
+
+    fn ask_those_that_fail_alone(&mut self, baseline: &Baseline) -> Result<(), Halt> {
         for _ in 0..MOST_CAUSES {
             let mut tests = Vec::from_iter(self.open.iter().take(SAMPLE).cloned());
             if tests
@@ -121,8 +127,13 @@ impl Course<'_> {
         let suite = &self.inquiry.suite;
         let before = &suite[..suite.iter().position(|it| it == test).unwrap_or(0)];
         if let Some(verdict) = order::find(&mut self.lab, test, before, false)? {
+            if let Cause::Order { after, .. } = &verdict.cause {
+                self.lab.before.clone_from(after);
+            }
             self.give(verdict);
-            return Ok(());
+            let explained = self.explain_order(&alone);
+            self.lab.before.clear();
+            return explained;
         }
         let mut seen = Vec::new();
         for _ in 0..REPEATS {
