@@ -209,11 +209,13 @@ fn cargo_obeys_across_test_programs() {
 #[ignore = "needs Maven"]
 fn maven_obeys_by_class_and_then_by_method() {
     let project = Project(crate::program::copy_of("examples/java-maven"));
+    // The tests run in a copy.
+    let trail = project.0.path().join("trail.txt");
     for (class, methods) in [("OneTest", ["a", "b"]), ("TwoTest", ["c", "d"])] {
         let methods = methods.map(|name| {
             format!(
                 r#"@org.junit.jupiter.api.Test void {name}() throws Exception {{
-                    Files.write(Paths.get("../trail.txt"), "{name} ".getBytes(), StandardOpenOption.APPEND);
+                    Files.write(Paths.get({trail:?}), "{name} ".getBytes(), StandardOpenOption.APPEND);
                 }}"#
             )
         });
