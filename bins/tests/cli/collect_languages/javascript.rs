@@ -173,3 +173,27 @@ fn jest_is_red_if_a_later_step_of_the_script_is() {
         "LAST_FAILS",
     );
 }
+
+#[test]
+#[ignore = "needs Jest"]
+fn jest_measures_what_its_cache_holds_without_a_source_map() {
+    let project = Project::with_packages("examples/jest-cart", "TESTSIFT_NODE_NEW");
+    let folder = tempfile::tempdir().unwrap();
+    let transform = folder.path().join("unchanged.cjs");
+    std::fs::write(&transform, "exports.process = (code) => ({ code });").unwrap();
+    let setting = serde_json::json!({ "cart\\.js$": transform });
+    let collect = |coverage| {
+        let collection = project.collect(|options| {
+            options.command = vec![format!("--transform={setting}")];
+            options.coverage = coverage;
+        });
+        collection.spectrum
+    };
+    let (plain, measured) = (collect(false), collect(true));
+    assert_eq!(
+        (plain.failing().count(), measured.failing().count()),
+        (1, 1)
+    );
+    assert_eq!(measured.passing().count(), 4);
+    assert!(measured.element_count() > 0);
+}

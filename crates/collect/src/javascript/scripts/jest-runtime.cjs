@@ -2,7 +2,7 @@
 // environment, setup files and mocks are as they were.
 'use strict';
 
-const { readFileSync } = require('node:fs');
+const { existsSync, readFileSync } = require('node:fs');
 const journal = require('./journal.cjs');
 const { plan, fileName, suiteNames, testNamer, wantsTest } = require('./plan.cjs');
 
@@ -55,7 +55,9 @@ function addProbes(transformer, testCode) {
   const { isProjectFile, withProbes } = require('./probing.cjs');
   const probed = (/** @type {string} */ file, /** @type {any} */ result) => {
     if (!isProjectFile(file) || testCode.has(file)) return result;
-    const { code, sourceMapPath } = result;
+    const { code } = result;
+    // A result from Jest's cache names a map even if its transform wrote none.
+    const sourceMapPath = result.sourceMapPath && existsSync(result.sourceMapPath) ? result.sourceMapPath : null;
     const module = withProbes(file, code, sourceMapPath ? () => readFileSync(sourceMapPath, 'utf8') : undefined);
     return module ? { ...result, code: module.code, sourceMapPath: sourceMapPath && module.mapPath } : result;
   };
