@@ -98,8 +98,8 @@ pub(in crate::localize) fn amend(subject: &mut Subject, verdicts: &[Verdict]) {
     subject.spectrum = amended;
 }
 
-/// Puts the lines of a change that is to blame before all others, by the coverage of the tests that
-/// its undoing cures.
+/// Puts the lines of a change that is to blame before all others, by the coverage of the failing
+/// tests that no other verdict explains.
 pub(in crate::localize) fn promote(
     diagnosis: &mut Diagnosis<'_>,
     verdicts: &[Verdict],
@@ -127,10 +127,12 @@ pub(in crate::localize) fn promote(
     let mut scores = diagnosis.ranking.scores().to_vec();
     let (mut shown, mut promoted) = (Shown::default(), FxHashMap::<ElementId, f64>::default());
     for verdict in verdicts {
-        let names = FxHashSet::from_iter(&verdict.tests);
+        // A search that was cut short names one test, but the others are evidence too.
+        let mut elsewhere = FxHashSet::from_iter(verdicts.iter().flat_map(|it| &it.tests));
+        elsewhere.retain(|test| !verdict.tests.contains(test));
         let cured = spectrum
             .failing()
-            .filter(|&id| names.contains(&spectrum.test(id).name));
+            .filter(|&id| !elsewhere.contains(&spectrum.test(id).name));
         let (count, ran) = (
             cured.clone().count().max(1) as f64,
             spectrum.cover_counts(cured),
