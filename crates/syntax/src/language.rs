@@ -11,6 +11,7 @@ use crate::dialect::Dialect;
 use crate::joined_lines::joined_lines;
 use crate::marks::{Mark, Marks};
 use crate::place::Place;
+use crate::recent;
 use crate::tokens::{self, Descent};
 
 /// A tree takes some fifty times the memory of its text.
@@ -70,6 +71,12 @@ impl Language {
     /// The outline of `text`, unless it is too long or too slow to parse.
     pub fn outline(self, text: &str) -> Option<Outline> {
         self.read(text, self.mark)
+    }
+
+    /// The same for the file `path`, which is in this language. It is not parsed again while its
+    /// text stays the same.
+    pub fn outline_of_file(self, path: &str, text: &str) -> Option<Outline> {
+        recent::outline(path, text, || self.outline(text))
     }
 
     /// Whether `text` has no syntax error, unless it is too long or too slow to parse.

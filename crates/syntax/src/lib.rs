@@ -24,6 +24,7 @@ mod language;
 mod languages;
 mod marks;
 mod place;
+mod recent;
 mod targets;
 mod tokens;
 

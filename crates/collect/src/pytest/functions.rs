@@ -8,8 +8,9 @@ use testsift_syntax::Language;
 pub(super) struct Functions(Vec<(RangeInclusive<u32>, String)>);
 
 impl Functions {
-    pub(super) fn of(source: &str) -> Self {
-        let outline = Language::PYTHON.outline(source).unwrap_or_default();
+    pub(super) fn of(file: &str, source: &str) -> Self {
+        let outline = Language::PYTHON.outline_of_file(file, source);
+        let outline = outline.unwrap_or_default();
         let functions = outline.functions.iter();
         let outermost = functions.filter(|function| function.parent.is_none());
         let named = outermost.map(|function| (function.lines.clone(), function.path(".")));
@@ -48,7 +49,7 @@ mod tests {
             ("    def free(): pass", Some("free")),
             ("    definition = 1", None),
         ];
-        let functions = Functions::of(&lines.map(|(text, _)| text).join("\r\n"));
+        let functions = Functions::of("a.py", &lines.map(|(text, _)| text).join("\r\n"));
         for (number, (text, function)) in (1..).zip(lines) {
             assert_eq!(functions.at(number), function, "{text}");
         }

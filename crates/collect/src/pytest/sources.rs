@@ -69,15 +69,13 @@ impl<'a> Sources<'a> {
     /// Parses the measured files while the tests run, until `self` is dropped.
     pub(super) fn parse_ahead(&self) {
         let measured = self.sources.iter().filter(|source| source.count > 0);
-        let files = Vec::from_iter(measured.map(|source| {
-            let path = self.session.root().join(&source.file);
-            (path, Arc::downgrade(&source.functions))
-        }));
+        let files = measured.map(|source| (source.file.clone(), Arc::downgrade(&source.functions)));
+        let (root, files) = (self.session.root().to_owned(), Vec::from_iter(files));
         // Without the thread, each is parsed when it is needed.
         let _ = thread::Builder::new().spawn(move || {
-            for (path, functions) in files {
+            for (file, functions) in files {
                 if let Some(functions) = functions.upgrade() {
-                    functions.get_or_init(|| functions_in(&path));
+                    functions.get_or_init(|| functions_in(&root, &file));
                 }
             }
         });
@@ -156,13 +154,13 @@ impl<'a> Sources<'a> {
 
     fn functions(&self, index: usize) -> &Functions {
         let source = &self.sources[index];
-        (source.functions).get_or_init(|| functions_in(&self.session.root().join(&source.file)))
+        (source.functions).get_or_init(|| functions_in(self.session.root(), &source.file))
     }
 }
 
-fn functions_in(file: &Path) -> Functions {
-    let text = fs::read(file).unwrap_or_default();
-    Functions::of(&String::from_utf8_lossy(&text))
+fn functions_in(root: &Path, file: &str) -> Functions {
+    let text = fs::read(root.join(file)).unwrap_or_default();
+    Functions::of(file, &String::from_utf8_lossy(&text))
 }
 
 /// A method's class, or a function itself.

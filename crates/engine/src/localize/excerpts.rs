@@ -81,9 +81,9 @@ pub(super) fn excerpts(blocks: &[Block], sources: &mut ShownSources<'_>) -> Vec<
             continue;
         };
         let file = sources.file(name);
-        let outline = outlines
-            .entry(name.to_owned())
-            .or_insert_with(|| testsift_syntax::outline(name, &file.lines.as_ref()?.join("\n")));
+        let outline = outlines.entry(name.to_owned()).or_insert_with(|| {
+            testsift_syntax::outline(name, &(file.lines.as_ref()?.join("\n") + "\n"))
+        });
         let home = |line| Some(*outline.as_ref()?.function_at(line)?.lines.start());
         let homes = FxHashSet::from_iter(excerpt.suspects().map(home));
         let text_of = |line| file.line(line).filter(|_| homes.contains(&home(line)));

@@ -29,7 +29,7 @@ pub fn language_of(path: &str) -> Option<Language> {
 
 /// The outline of the file `path`, which holds `text`, if its language is known.
 pub fn outline(path: &str, text: &str) -> Option<Outline> {
-    language_of(path)?.outline(text)
+    language_of(path)?.outline_of_file(path, text)
 }
 
 /// Whether the file `path`, which holds `text`, has no syntax error, if its language is known. C's
