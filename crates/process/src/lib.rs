@@ -26,6 +26,7 @@ mod finished;
 mod group;
 mod guardian;
 mod lockstep;
+mod memory;
 mod output;
 mod signals;
 
@@ -35,4 +36,5 @@ pub use command::Command;
 pub use error::Error;
 pub use finished::{Ending, Finished, last_lines};
 pub use lockstep::Lockstep;
+pub use memory::release_freed_memory;
 pub use signals::{InterruptGuard, defer_interrupts, handle_interrupts};

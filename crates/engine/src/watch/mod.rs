@@ -9,7 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use testsift_core::Progress;
-use testsift_process::{Cancel, defer_interrupts};
+use testsift_process::{Cancel, defer_interrupts, release_freed_memory};
 use testsift_project::Snapshot;
 
 pub use self::error::Error;
@@ -85,6 +85,7 @@ pub fn run(
     while !cancel.is_requested() {
         report(Event::Began(&changed));
         changed = watch.run_once()?;
+        release_freed_memory();
         if changed.is_empty() {
             changed = watch.wait(None)?;
         } else if watch.echoes == MOST_ECHOES {
