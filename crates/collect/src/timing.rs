@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use testsift_core::Test;
-use testsift_files::write_atomically;
+use testsift_files::write_disposable;
 
 const SLACK: u32 = 10;
 const SHORTEST_LIMIT: Duration = Duration::from_secs(60);
@@ -71,9 +71,9 @@ impl Timing {
             }
         }
         // Without them, the next run only has more generous limits.
-        let _ = write_atomically(&self.file, |file| {
-            Ok(serde_json::to_writer(file, &durations)?)
-        });
+        if let Ok(json) = serde_json::to_vec(&durations) {
+            let _ = write_disposable(&self.file, &json);
+        }
     }
 }
 

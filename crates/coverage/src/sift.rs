@@ -45,7 +45,8 @@ pub fn write(spectrum: &Spectrum, path: &Path) -> Result<(), Error> {
         .map_err(|cause| Error::new(path, cause))
 }
 
-fn encode(spectrum: &Spectrum, output: &mut dyn Write) -> io::Result<()> {
+/// Writes what a `.sift` file holds.
+pub fn encode(spectrum: &Spectrum, output: &mut dyn Write) -> io::Result<()> {
     use bytemuck::cast_slice;
 
     let tests: Vec<StoredTest<'_>> = spectrum.tests().iter().map(StoredTest::from).collect();

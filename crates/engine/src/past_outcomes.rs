@@ -9,7 +9,7 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 use testsift_collect::deciding_tests;
 use testsift_core::{Spectrum, Test};
-use testsift_files::write_atomically;
+use testsift_files::write_disposable;
 use testsift_project::{Cache, Repository};
 
 use crate::localize::hash_of;
@@ -56,7 +56,7 @@ impl PastOutcomes {
         failures.extend(tests.map(|(name, it)| (name.to_owned(), it.failed().then(|| gist(it)))));
         all.insert(0, Self { commit, failures });
         all.truncate(MOST_COMMITS);
-        write_atomically(&file, |file| Ok(serde_json::to_writer(file, &all)?)).ok()
+        write_disposable(&file, &serde_json::to_vec(&all).ok()?).ok()
     }
 }
 

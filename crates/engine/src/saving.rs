@@ -1,6 +1,7 @@
 //! The spectrum that a project keeps of its last run.
 
 use std::path::{Path, PathBuf};
+use std::thread;
 
 use rustc_hash::FxHashSet;
 use testsift_collect::{Collection, Error, Options};
@@ -46,31 +47,40 @@ pub(crate) fn run_and_save_in(
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<SavedRun, Error> {
-    let (file, commit) = (saved_spectrum(&options.root), clean_commit(&options.root));
-    let Whole {
-        collection,
-        affected,
-        former,
-        is_measured,
-    } = affected::run(options, manner, progress).inspect_err(|error| {
+    let (root, outputs) = (&options.root, manner.outputs);
+    // Beside a suite of a second, the wait for git and the disk would show.
+    let (commit, whole) = thread::scope(|scope| {
+        let commit = scope.spawn(|| clean_commit(root));
+        let whole = affected::run(options, manner, progress);
+        (commit.join().ok().flatten(), whole)
+    });
+    let whole = whole.inspect_err(|error| {
         if !matches!(error, Error::Usage(_) | Error::Project(_)) {
-            mark_as_outdated(&file, "gave no result", |_| true);
+            mark_as_outdated(&saved_spectrum(root), "gave no result", |_| true);
         }
     })?;
-    let spectrum = &collection.spectrum;
+    let collection = &whole.collection;
     let mut warnings = Vec::from_iter(collection.warnings.iter().cloned().map(Warning::Run));
-    if let Some(commit) = commit {
-        PastOutcomes::keep(&options.root, commit, spectrum);
-    }
-    if !is_measured {
+    let file = thread::scope(|scope| {
+        scope.spawn(|| PastOutcomes::keep(root, commit?, &collection.spectrum));
+        scope.spawn(|| whole.remember(options, outputs));
+        keep_spectrum(&whole, options, &mut warnings)
+    });
+    Ok(SavedRun {
+        collection: whole.collection,
+        affected: whole.affected,
+        file,
+        warnings,
+    })
+}
+
+/// Returns the file in which it is kept.
+fn keep_spectrum(whole: &Whole, options: &Options, warnings: &mut Vec<Warning>) -> Option<PathBuf> {
+    let (file, collection) = (saved_spectrum(&options.root), &whole.collection);
+    if !whole.is_measured {
         let is_red = |earlier: &Spectrum| earlier.failing().next().is_some();
         mark_as_outdated(&file, "was not measured", is_red);
-        return Ok(SavedRun {
-            file: None,
-            collection,
-            affected,
-            warnings,
-        });
+        return None;
     }
     let may_be_part = !(options.command.is_empty() && options.skip.is_empty())
         || options.framework.is_some()
@@ -78,14 +88,18 @@ pub(crate) fn run_and_save_in(
         || options.shard.is_some()
         || options.fail_fast
         || collection.is_partial;
-    let mut joined = None;
+    let (spectrum, mut joined) = (&collection.spectrum, None);
     if let Some(earlier) = may_be_part.then(|| sift::read(&file).ok()).flatten() {
         let (before, now) = (earlier.test_count(), spectrum.test_count());
         // A stopped run does not show which tests have gone.
-        let former = if collection.is_partial { &[] } else { &*former };
+        let former = if collection.is_partial {
+            &[]
+        } else {
+            &*whole.former
+        };
         // Without the hashes of its sources, nobody knows where its lines are today.
         if !earlier.provenance().sources.is_empty() {
-            joined = Some(with_others(spectrum, earlier, former, &options.root));
+            joined = with_others(spectrum, earlier, former, &options.root);
         } else if before > now {
             warnings.push(Warning::FewerTestsSaved { before, now });
         }
@@ -95,21 +109,18 @@ pub(crate) fn run_and_save_in(
         let cause = cause.to_string();
         warnings.push(Warning::NotSaved { cause });
     }
-    Ok(SavedRun {
-        file: saved.ok().map(|()| file),
-        collection,
-        affected,
-        warnings,
-    })
+    saved.ok().map(|()| file)
 }
 
-/// Adds the earlier tests that still exist. The `former` tests of the same command no longer do.
+/// Adds the earlier tests that still exist, if any do. The `former` tests of the same command no longer do.
 fn with_others(
     fresh: &Spectrum,
     mut earlier: Spectrum,
     former: &[String],
     root: &Path,
-) -> Spectrum {
+) -> Option<Spectrum> {
+    let ran = FxHashSet::from_iter(fresh.tests().iter().map(|test| &test.name));
+    (earlier.tests().iter()).find(|test| !ran.contains(&test.name))?;
     let placed = earlier.tests().iter().filter(|test| test.line.is_some());
     let placed = FxHashSet::from_iter(placed.map(|test| test.name.clone()));
     let former = FxHashSet::from_iter(former);
@@ -120,11 +131,7 @@ fn with_others(
         has_place && test.file.iter().all(|file| root.join(file).exists())
     };
     let is_kept = |test: &Test| !former.contains(&test.name) && exists(test);
-    let ran = FxHashSet::from_iter(fresh.tests().iter().map(|test| &test.name));
-    let mut others = earlier.tests().iter();
-    if !others.any(|test| !ran.contains(&test.name) && is_kept(test)) {
-        return fresh.clone();
-    }
+    (earlier.tests().iter()).find(|test| !ran.contains(&test.name) && is_kept(test))?;
     let files = FxHashSet::from_iter(earlier.files().filter(|file| root.join(file).exists()));
     let is_listed =
         |it: Element<'_>| it.line.is_some() && it.file.is_some_and(|file| files.contains(file));
@@ -138,7 +145,7 @@ fn with_others(
         "the last run left out {kept} tests, whose outcomes and lines are an earlier run's"
     );
     provenance.caveats.push(Caveat::new("kept", message));
-    whole
+    Some(whole)
 }
 
 fn save(spectrum: &Spectrum, root: &Path) -> Result<(), Box<dyn std::error::Error>> {

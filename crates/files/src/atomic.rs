@@ -11,6 +11,20 @@ pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
+    replace(path, write, File::sync_data)
+}
+
+/// Like [`write_atomically`], but does not wait for the disk, so a power cut may damage the file.
+/// For one that can be made again, and whose reader notices damage.
+pub fn write_disposable(path: &Path, content: &[u8]) -> io::Result<()> {
+    replace(path, |file| file.write_all(content), |_| Ok(()))
+}
+
+fn replace(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    settle: fn(&File) -> io::Result<()>,
+) -> io::Result<()> {
     // Renaming would replace a link, a pipe or /dev/null instead of writing to it.
     if path.metadata().is_ok_and(|existing| !existing.is_file()) {
         return write(&mut File::create(path)?);
@@ -25,7 +39,7 @@ pub fn write_atomically(
         .make_in(folder, |draft| File::create_new(draft))?;
     let mut buffered = BufWriter::with_capacity(1 << 16, draft.as_file_mut());
     write(&mut buffered)?;
-    buffered.into_inner()?.sync_data()?;
+    settle(buffered.into_inner()?)?;
     draft.persist(&path)?;
     Ok(())
 }

@@ -28,7 +28,7 @@ mod row;
 mod table;
 mod text;
 
-pub use atomic::{write_atomically, write_if_changed};
+pub use atomic::{write_atomically, write_disposable, write_if_changed};
 pub use csv_writer::{CsvWriter, guard_formula, to_csv, unguard_formula};
 pub use encoding::{decode, decoder};
 pub use error::{ReadError, ReadErrorKind};

@@ -54,6 +54,23 @@ pub(crate) struct Whole {
     pub(crate) former: Vec<String>,
     /// Whether the tests have run as the options say, and not only plain.
     pub(crate) is_measured: bool,
+    /// The files as the run found them.
+    before: Option<Snapshot>,
+    is_confirmed: bool,
+}
+
+impl Whole {
+    /// Leaves a record for the next run. If this fails, that only has more tests to run.
+    pub(crate) fn remember(&self, options: &Options, outputs: &[PathBuf]) -> Option<()> {
+        let before = self.before.as_ref()?;
+        remember(
+            &self.collection,
+            before,
+            self.is_confirmed,
+            options,
+            outputs,
+        )
+    }
 }
 
 pub(crate) fn is_source(path: &str) -> bool {
@@ -75,6 +92,8 @@ pub(crate) fn run(
                     affected: None,
                     former: Vec::new(),
                     is_measured: false,
+                    before: None,
+                    is_confirmed: true,
                 });
             }
         }
@@ -107,23 +126,17 @@ pub(crate) fn run(
         affected.ran = all - affected.kept;
         manner.is_affected.then_some(affected)
     };
-    let remember = |collection: &Collection, is_confirmed: bool| {
-        let is_complete = options.coverage && !options.fail_fast && !collection.is_partial;
-        let before = before.clone().filter(|_| is_complete)?;
-        let after = Snapshot::take(&options.root, manner.outputs, Some(&before), is_source)?;
-        let mut new = record_of(collection, before, &after, options)?;
-        new.is_confirmed = is_confirmed;
-        new.write(options)
-    };
     let was_confirmed = collection.is_some() && record.as_ref().is_some_and(|it| it.is_confirmed);
     let mut collection = match collection {
         Some(collection) => collection,
         None => {
             let early = manner.early.map(|early| {
-                let (told, remember) = (&told, &remember);
+                let (told, before) = (&told, &before);
                 move |collection: Collection| {
                     // A save may cancel the confirmation, and must not cost the whole run.
-                    remember(&collection, false);
+                    if let Some(before) = before {
+                        remember(&collection, before, false, options, manner.outputs);
+                    }
                     let affected = told(&collection);
                     early(collection, affected);
                 }
@@ -134,14 +147,29 @@ pub(crate) fn run(
     };
     collection.recall_failures(seen_failing);
     let is_green = collection.spectrum.failing().next().is_none();
-    remember(&collection, was_confirmed || is_green);
     let former = record.iter().flat_map(|record| record.spectrum.tests());
     Ok(Whole {
         former: former.map(|test| test.name.clone()).collect(),
         affected: told(&collection),
         is_measured: true,
+        is_confirmed: was_confirmed || is_green,
+        before,
         collection,
     })
+}
+
+fn remember(
+    collection: &Collection,
+    before: &Snapshot,
+    is_confirmed: bool,
+    options: &Options,
+    outputs: &[PathBuf],
+) -> Option<()> {
+    (options.coverage && !options.fail_fast && !collection.is_partial).then_some(())?;
+    let after = Snapshot::take(&options.root, outputs, Some(before), is_source)?;
+    let mut new = record_of(collection, before.clone(), &after, options)?;
+    new.is_confirmed = is_confirmed;
+    new.write(options)
 }
 
 /// The inner error says why every test has to run after all.

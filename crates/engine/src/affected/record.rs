@@ -9,14 +9,14 @@ use serde::{Deserialize, Serialize};
 use testsift_collect::Options;
 use testsift_core::Spectrum;
 use testsift_coverage::sift;
-use testsift_files::write_atomically;
+use testsift_files::write_disposable;
 use testsift_project::{Cache, Snapshot, canonical};
 
 use super::columns::Places;
 
 const FOLDER: &str = "affected";
 /// It changes with the layout of a record, or with its meaning.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// The records of so many commands are kept.
 const MOST_KEPT: usize = 4;
 const LARGEST: usize = 1 << 30;
@@ -76,8 +76,10 @@ impl Record {
     pub(super) fn read(options: &Options) -> Option<Self> {
         let file = folder_for(options)?.join(name_for(options));
         let layout = bincode::config::standard().with_limit::<LARGEST>();
-        let (mut record, _): (Self, _) =
-            bincode::serde::decode_from_slice(&fs::read(&file).ok()?, layout).ok()?;
+        let bytes = fs::read(&file).ok()?;
+        let (bytes, checksum) = bytes.split_last_chunk()?;
+        (crc32fast::hash(bytes).to_le_bytes() == *checksum).then_some(())?;
+        let (mut record, _): (Self, _) = bincode::serde::decode_from_slice(bytes, layout).ok()?;
         let file = file.with_extension("sift");
         record.spectrum = sift::read(&file).ok()?;
         (checksum_of(&file)? == record.checksum).then_some(record)
@@ -89,10 +91,13 @@ impl Record {
         // If the project's own folder has been cleaned away since the run, it stays so.
         let _ = fs::create_dir(&folder);
         let file = folder.join(name_for(options));
-        sift::write(&self.spectrum, &file.with_extension("sift")).ok()?;
-        self.checksum = checksum_of(&file.with_extension("sift"))?;
-        let bytes = bincode::serde::encode_to_vec(&self, bincode::config::standard()).ok()?;
-        write_atomically(&file, |output| output.write_all(&bytes)).ok()?;
+        let mut spectrum = Vec::new();
+        sift::encode(&self.spectrum, &mut spectrum).ok()?;
+        write_disposable(&file.with_extension("sift"), &spectrum).ok()?;
+        self.checksum = crc32fast::hash(&spectrum);
+        let mut bytes = bincode::serde::encode_to_vec(&self, bincode::config::standard()).ok()?;
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        write_disposable(&file, &bytes).ok()?;
 
         let mut files = Vec::from_iter(fs::read_dir(folder).ok()?.flatten());
         files.sort_by_cached_key(|file| file.metadata().and_then(|it| it.modified()).ok());

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 from collections.abc import Generator
@@ -13,7 +12,7 @@ import testsift_lines
 from _pytest.assertion import rewrite
 from _pytest.pathlib import fnmatch_ex
 from _pytest.terminal import TerminalReporter
-from testsift_recorder import Recorder
+from testsift_recorder import Recorder, settle_heap
 
 Wrapper = Generator[None, Any, None]
 
@@ -125,6 +124,8 @@ class Reporter:
         # Nobody reads the tests' tracebacks, for which pytest would parse the source of each frame.
         session.config.option.tbstyle = "line"
         self.recorder.leave_out_formatting()
+        if self.recorder.tracer:
+            settle_heap()
         self.recorder.send("collected", tests=len(session.items), test_files=self.test_files)
         if self.recorder.tracer and "TESTSIFT_TRACE" not in os.environ:
             hide_progress(session.config)
@@ -246,9 +247,7 @@ def is_test_file(module: Any) -> bool:
 
 def start(recorder: Recorder) -> list[object]:
     recorder.start("pytest")
-    # pytest's own objects live to the end, and need no search for garbage.
-    if hasattr(gc, "freeze"):
-        gc.freeze()
+    settle_heap()
     if copy := sys.modules.get("testsift_copy"):
         copy.go_first()
     if isinstance(recorder.tracer, testsift_lines.Prober):

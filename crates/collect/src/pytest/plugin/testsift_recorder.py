@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import atexit
 import faulthandler
+import gc
 import io
 import os
 import signal
@@ -50,6 +52,8 @@ class Recorder:
         self.opener: str | None = self.request["opener"] if testsift_lines.can_stop() else None
         if self.request["is_measured"]:
             self.start_tracer()
+            # As the first to be registered, it runs last.
+            atexit.register(settle_heap)
 
     def start_tracer(self) -> None:
         self.marks = os.path.join(self.folder, f"marks-{self.process}")
@@ -216,6 +220,12 @@ FORMATTERS = {
     "unittest.case": {"safe_repr", "_common_shorten_repr"},
     "unittest.mock": {"_format_call_signature", "safe_repr"},
 }
+
+
+def settle_heap() -> None:
+    """What is alive now lives to the end, and needs no search for garbage, not even at the exit."""
+    if hasattr(gc, "freeze") and "TESTSIFT_TRACE" not in os.environ:
+        gc.freeze()
 
 
 def imported_files() -> list[str]:
