@@ -4,6 +4,7 @@
 mod c;
 mod go;
 mod javascript;
+mod node_limits;
 mod node_runners;
 mod project;
 
