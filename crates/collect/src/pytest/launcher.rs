@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use testsift_process::Command;
 use testsift_project::python::Python;
 
-use super::layout::unittest_arguments;
+use super::layout::{django_arguments, unittest_arguments};
 use super::words::{is_python, may_hide_environment, names_pytest, names_unittest};
 use crate::Error;
 use crate::framework::program_name;
@@ -205,7 +205,7 @@ impl Finder<'_> {
             let arguments = [start, words.clone()].concat();
             self.launcher(python, python.interpreter().to_owned(), arguments)
         };
-        let needed = match (runner, root.join("manage.py").is_file()) {
+        let needed = match (runner, django_arguments(root).is_some()) {
             (Runner::Pytest, _) => "pytest",
             (Runner::Unittest, true) => "django",
             (Runner::Unittest, false) => "unittest",
@@ -247,8 +247,8 @@ fn default_arguments(root: &Path, runner: Runner) -> Vec<String> {
     let words = |words: [&str; 2]| words.map(String::from).to_vec();
     match runner {
         Runner::Pytest => words(["-m", "pytest"]),
-        Runner::Unittest if root.join("manage.py").is_file() => words(["manage.py", "test"]),
-        Runner::Unittest => unittest_arguments(root).unwrap_or_else(|| words(["-m", "unittest"])),
+        Runner::Unittest => (django_arguments(root).or_else(|| unittest_arguments(root)))
+            .unwrap_or_else(|| words(["-m", "unittest"])),
     }
 }
 

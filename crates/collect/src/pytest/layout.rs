@@ -28,6 +28,14 @@ const PYTEST_SECTIONS: [(&str, &str); 3] = [
     ("setup.cfg", "[tool:pytest]"),
     ("tox.ini", "[pytest]"),
 ];
+const DJANGO_SCRIPTS: [&[&str]; 5] = [
+    &["manage.py", "test"],
+    &["runtests.py"],
+    &["run_tests.py"],
+    &["tests/runtests.py"],
+    &["tests/manage.py", "test"],
+];
+const DJANGO_SETTINGS: [&str; 3] = ["tests.settings", "tests.test_settings", "test_settings"];
 
 pub(super) fn is_test_file(name: &str) -> bool {
     matches!(name, "conftest.py" | "tests.py")
@@ -72,9 +80,33 @@ fn configures_pytest(root: &Path) -> bool {
         || test_files(root, 3).any(|path| path.ends_with("conftest.py"))
 }
 
-/// Whether it is a Django project that runs its tests with `manage.py test`.
+/// Whether it is a site or an app that runs its tests with Django's runner.
 pub(super) fn uses_djangos_runner(root: &Path) -> bool {
-    mentions(&root.join("manage.py"), "django") && !configures_pytest(root)
+    let needs_pytest = |words: &[String]| {
+        words[0] != "manage.py" && test_files(root, 4).any(|file| mentions(&file, "pytest"))
+    };
+    django_arguments(root).is_some_and(|words| !needs_pytest(&words)) && !configures_pytest(root)
+}
+
+/// The interpreter's arguments that start Django's runner. A site has `manage.py`; an app has a
+/// script of its own, or only settings for its tests.
+pub(super) fn django_arguments(root: &Path) -> Option<Vec<String>> {
+    let script = DJANGO_SCRIPTS.iter().find(|words| {
+        let text = read_text(&root.join(words[0])).unwrap_or_default();
+        text.contains("django") && (words[0] == "manage.py" || !text.contains("pytest"))
+    });
+    let by_settings = || {
+        let has_apps =
+            |name: &&&str| mentions(&root.join(name.replace('.', "/") + ".py"), "INSTALLED_APPS");
+        let settings = format!("--settings={}", DJANGO_SETTINGS.iter().find(has_apps)?);
+        Some(
+            ["-m", "django", "test", &settings]
+                .map(String::from)
+                .to_vec(),
+        )
+    };
+    let words = script.map(|words| words.iter().map(|&word| word.to_owned()).collect());
+    words.or_else(by_settings)
 }
 
 /// The interpreter's arguments that run every test, if unittest can find and run them all.

@@ -95,6 +95,18 @@ impl Report {
         Some(last_lines(first.message.as_deref().unwrap_or_default(), 40))
     }
 
+    /// Whether the command has started Django's tests without their settings, so that none can pass.
+    pub(super) fn lacks_django_settings(&self) -> bool {
+        let mut messages = self
+            .tests
+            .iter()
+            .filter_map(|(_, end)| end.message.as_ref());
+        let passes =
+            |(test, end): &(Begin, End)| test.kind.is_test() && end.outcome == Verdict::Passed;
+        messages.any(|it| it.contains("but settings are not configured"))
+            && !self.tests.iter().any(passes)
+    }
+
     pub(super) fn record(mut self, session: &Session<'_>, mut sources: Sources<'_>) {
         self.keep_one_of_each_group();
         self.warn(session);

@@ -64,6 +64,13 @@ impl Suite {
         };
         self.is_installed.store(true, Ordering::Relaxed);
         let is_whole = session.selection().shard.is_none() && session.selection().only.is_none();
+        if is_whole && report.lacks_django_settings() {
+            return Err(Error::Usage(format!(
+                "`{}` gave Django no settings, so no test can pass. Give the project's own command, \
+                 as in `-- python -m django test --settings=tests.settings`",
+                self.launcher.shown()
+            )));
+        }
         if let Some(output) = report.build_error(way != Way::Plain)
             && is_whole
         {

@@ -144,6 +144,45 @@ class Seeded(TestCase):
 "#;
 
 #[test]
+#[ignore = "needs Django"]
+fn an_app_of_djangos_runs_by_its_script_or_its_settings_and_else_says_what_is_missing() {
+    let virtualenv = python("django").replace("/bin/python", "");
+    let collect_with = |files: &[(&str, &str)], command: &str| {
+        let app = [
+            ("setup.py", ""),
+            ("shop/__init__.py", ""),
+            ("shop/models.py", MODELS),
+            ("shop/migrations/__init__.py", ""),
+            ("shop/migrations/0001_initial.py", MIGRATION),
+            ("tests/__init__.py", ""),
+            ("tests/test_shop.py", SHOP_TESTS),
+        ];
+        let project = Project::new(&[&app, files].concat());
+        let mut options = project.options();
+        options.environment = vec![("VIRTUAL_ENV".into(), virtualenv.clone())];
+        options.command = words(command);
+        testsift_collect::collect(&options, &Silent)
+    };
+    let script = MANAGE.replace("(sys.argv)", "([sys.argv[0], 'test', *sys.argv[1:]])");
+    for files in [
+        &[("runtests.py", &*script), ("settings.py", SETTINGS)][..],
+        &[("tests/settings.py", SETTINGS)],
+    ] {
+        let spectrum = collect_with(files, "").unwrap().spectrum;
+        assert_eq!(
+            names(&spectrum, Failed),
+            ["tests.test_shop.Seeded.test_wrong"]
+        );
+        assert_eq!(names(&spectrum, Passed).len(), 2);
+    }
+    let error = collect_with(&[], "python -m unittest").unwrap_err();
+    assert!(
+        error.to_string().contains("gave Django no settings"),
+        "{error}"
+    );
+}
+
+#[test]
 #[ignore = "needs Django and pytest-django"]
 fn djangos_tests_that_flush_the_database_stay_last_under_both_runners() {
     let project = Project::new(&[
