@@ -1,5 +1,5 @@
 //! A `.git` for the copy, since builds ask git for versions. Nothing in it leads back to the user's
-//! refs, index, hooks or remotes.
+//! refs, index or hooks. Its remotes have their addresses, but cannot be reached.
 
 use std::fs;
 use std::path::Path;
@@ -27,7 +27,10 @@ pub(super) fn borrow(repository: &Repository, top: &Path) -> Result<(), Error> {
     let objects = path_of(1).to_string_lossy().into_owned();
     let files = [
         ("HEAD", head),
-        ("config", format!("[core]\nbare = false\n{format}")),
+        (
+            "config",
+            format!("[core]\nbare = false\n{format}{}", remotes(repository)),
+        ),
         ("packed-refs", refs),
         ("objects/info/alternates", objects),
     ];
@@ -47,4 +50,44 @@ pub(super) fn borrow(repository: &Repository, top: &Path) -> Result<(), Error> {
         }
     }
     Ok(())
+}
+
+/// Tools make links from them. With a `vcs` that does not exist, git neither fetches nor pushes.
+fn remotes(repository: &Repository) -> String {
+    let listing = [
+        "config",
+        "-z",
+        "--local",
+        "--get-regexp",
+        r"^remote\..*\.url$",
+    ];
+    let listed = repository.text(&listing).unwrap_or_default();
+    let section = |entry: &str| {
+        let (key, url) = entry.split_once('\n')?;
+        let name = key.strip_prefix("remote.")?.strip_suffix(".url")?;
+        let [name, url] = [name, &without_credentials(url)].map(quoted);
+        Some(format!(
+            "\n[remote {name}]\nurl = {url}\nvcs = none-in-a-copy"
+        ))
+    };
+    listed.split_terminator('\0').filter_map(section).collect()
+}
+
+fn without_credentials(url: &str) -> String {
+    let parts = url.split_once("://").and_then(|(scheme, rest)| {
+        let authority = rest.split('/').next()?;
+        Some((scheme, &rest[authority.rfind('@')? + 1..]))
+    });
+    parts.map_or_else(
+        || url.to_owned(),
+        |(scheme, rest)| format!("{scheme}://{rest}"),
+    )
+}
+
+fn quoted(text: &str) -> String {
+    let escaped = text
+        .replace('\\', r"\\")
+        .replace('"', "\\\"")
+        .replace('\n', r"\n");
+    format!("\"{escaped}\"")
 }

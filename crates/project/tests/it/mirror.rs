@@ -73,3 +73,37 @@ fn nothing_done_in_a_copy_reaches_the_project() {
     assert_eq!(text(&inside, ".env"), None);
     untouched.check();
 }
+
+#[test]
+fn a_copy_knows_the_addresses_of_the_remotes_but_cannot_reach_them() {
+    let [project, cache, remote] = [(); 3].map(|()| TempDir::new().unwrap());
+    let git = |folder: &Path, words: &[&str]| {
+        let run = Command::new("git").args(words).current_dir(folder).output();
+        let run = run.unwrap();
+        run.status
+            .success()
+            .then(|| String::from_utf8(run.stdout).unwrap())
+    };
+    write(project.path(), "a.txt", "1");
+    commit(project.path());
+    git(remote.path(), &["init", "-q", "--bare"]).unwrap();
+    let near = remote.path().to_str().unwrap();
+    for (name, url) in [
+        ("near", near),
+        ("origin", "https://me:secret@example.org/a#b"),
+    ] {
+        git(project.path(), &["remote", "add", name, url]).unwrap();
+    }
+    let untouched = Untouched::of(&remote);
+
+    let copy = Mirror::sync(project.path(), cache.path()).unwrap();
+    let listed = git(copy.root(), &["remote", "-v"]).unwrap();
+    assert!(
+        listed.contains("origin\thttps://example.org/a#b (fetch)"),
+        "{listed}"
+    );
+    assert_eq!(git(copy.root(), &["push", "near", "HEAD"]), None);
+    assert_eq!(git(copy.root(), &["fetch", "near"]), None);
+    untouched.check();
+    assert!(git(project.path(), &["push", "near", "HEAD"]).is_some());
+}
