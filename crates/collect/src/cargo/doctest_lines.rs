@@ -18,12 +18,15 @@ use crate::stops::Symbolizer;
 
 /// After it, the shim names the copy of a failing doctest's program, in the folder of its records.
 const KEPT: &str = "\ntestsift kept: ";
+/// Only the program of merged doctests reads this variable.
+const OF_MERGED: &[u8] = b"RUSTDOC_DOCTEST_BIN_PATH";
 
 pub(super) struct DoctestLines<'a> {
     session: &'a Session<'a>,
     artifacts: &'a [Artifact],
     target: &'a Path,
-    /// The note of the doctest whose verdict comes next: whether it succeeded, and its program.
+    /// The note of the doctest whose verdict comes next: what started it, whether it succeeded, and
+    /// its program.
     turn: PathBuf,
     sources: Option<Sources>,
     symbolizer: Symbolizer,
@@ -55,7 +58,7 @@ impl<'a> DoctestLines<'a> {
     /// Takes a line of rustdoc's output, and the test whose verdict it gives.
     pub(super) fn hear(&mut self, line: &str, ended: Option<&str>) {
         let note = fs::read_to_string(&self.turn).unwrap_or_default();
-        let Some((succeeded, program)) = note.split_once(' ') else {
+        let [starter, succeeded, program] = Vec::from_iter(note.splitn(3, ' '))[..] else {
             return;
         };
         // A doctest that is only compiled, or does not compile, has taken no turn.
@@ -63,8 +66,10 @@ impl<'a> DoctestLines<'a> {
         let ended = ended.filter(has_run);
         let passed = ended.filter(|_| line.ends_with(" ok"));
         let has_failed = ended.is_some() && line.ends_with(" FAILED") && succeeded == "false";
-        // The harness of merged doctests takes a turn too.
-        if passed.is_some() || has_failed || line.starts_with("running ") {
+        // The harness of merged doctests takes a turn too. But if this line is read late, the turn
+        // is that of the first test.
+        let is_harness = line.starts_with("running ") && starter == "rustdoc" && is_merged(program);
+        if passed.is_some() || has_failed || is_harness {
             let _ = fs::remove_file(&self.turn);
         }
         if let Some(name) = passed {
@@ -120,4 +125,8 @@ impl<'a> DoctestLines<'a> {
             .map(|line| elements[line as usize])
             .collect()
     }
+}
+
+fn is_merged(program: &str) -> bool {
+    fs::read(program).is_ok_and(|bytes| memchr::memmem::find(&bytes, OF_MERGED).is_some())
 }

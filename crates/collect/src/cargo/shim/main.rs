@@ -134,7 +134,8 @@ fn doctest(command: &mut Command) -> io::Result<i32> {
         eprintln!("\ntestsift kept: {}", copy.display());
     }
     let note = folder.join("note");
-    fs::write(&note, format!("{} {}", status.success(), copy.display()))?;
+    let starter = if env::args().len() > 1 { "rustdoc" } else { "harness" };
+    fs::write(&note, format!("{starter} {} {}", status.success(), copy.display()))?;
     take_turn(&note, &pattern.with_file_name("turn"));
     Ok(status.code().unwrap_or(1))
 }
