@@ -20,6 +20,8 @@ use crate::{Error, Warning};
 
 /// The names of a batch go on one command line, and its rows wait in memory.
 const LARGEST_BATCH: usize = 512;
+/// A harness of the project's own makes all its tests at every start, often from a large file.
+const MOST_RESTARTS: usize = 100;
 
 /// Tests of one suite that one worker runs in a row.
 struct Batch<'a> {
@@ -84,16 +86,19 @@ impl<'a> Measuring<'a> {
     }
 
     fn batches(&self, jobs: usize) -> Vec<Batch<'a>> {
-        // In one process, libtest chooses the order, and only the first test to use a lazy static
-        // runs the lines that make it.
+        // In one process, libtest chooses the order.
         let may_share = self.session.selection().order.is_none()
             && !self.session.options().fail_fast
-            && !self.workspace.invocation.is_nextest()
-            && !self.sources.any(|outline| outline.keeps_state);
+            && !self.workspace.invocation.is_nextest();
+        // And only the first test to use a lazy static runs the lines that make it.
+        let keeps_state = self.sources.any(|outline| outline.keeps_state);
         let mut batches = Vec::new();
         for of_suite in (self.built.selected(self.session)).chunk_by(|one, next| one.0 == next.0) {
             let suite = of_suite[0].0;
-            let size = match may_share && self.built.suites[suite].harness == Harness::Libtest {
+            let own = &self.built.suites[suite];
+            let is_costly = || of_suite.len() > MOST_RESTARTS && own.program.has_own_harness();
+            let shares = may_share && own.harness == Harness::Libtest;
+            let size = match shares && (!keeps_state || is_costly()) {
                 true => of_suite.len().div_ceil(jobs).min(LARGEST_BATCH),
                 false => 1,
             };

@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use testsift_core::Frame;
 use testsift_process::Command;
+use toml::Value;
 
 use super::arguments::take_option;
 use super::messages::{Artifact, Target};
 use super::workspace::{Workspace, out_of_project};
 use crate::Mode;
+use crate::framework::text_of;
 use crate::session::Session;
 
 /// Each test's output is kept for its failure message alone.
@@ -94,6 +96,17 @@ impl Program {
 
     pub(super) fn full_name(&self, test: &str) -> String {
         format!("{} {test}", self.name)
+    }
+
+    /// Whether its target has `harness = false`, which cargo's messages do not tell.
+    pub(super) fn has_own_harness(&self) -> bool {
+        let manifest = text_of(&self.folder, &["Cargo.toml"]).parse::<toml::Table>();
+        let manifest = manifest.unwrap_or_default();
+        let targets = manifest.get(self.target.kind()).and_then(Value::as_array);
+        targets.into_iter().flatten().any(|target| {
+            target.get("name").and_then(Value::as_str) == Some(&self.target.name)
+                && target.get("harness").and_then(Value::as_bool) == Some(false)
+        })
     }
 
     /// The user's options that say whether ignored tests run.

@@ -451,3 +451,50 @@ fn nextest_chooses_and_runs_the_tests_by_its_own_settings() {
     assert_eq!(covered(&spectrum, "app three"), ["src/lib.rs:1"]);
     assert_plain_runs_agree(&options);
 }
+
+#[test]
+#[ignore = "needs the crate `tester`"]
+fn a_harness_that_makes_many_tests_is_not_started_for_each() {
+    let manifest = format!(
+        "{MANIFEST}[dev-dependencies]\ntester = '=0.9.1'\n[[test]]\nname = 'made'\nharness = false"
+    );
+    let source = "pub static SEEN: std::sync::Mutex<u8> = std::sync::Mutex::new(0);\n\
+        pub fn is_small(n: u32) -> bool {\nif n > 117 {\nreturn false;\n}\ntrue\n}";
+    let made = r#"use std::io::Write;
+        use tester::*;
+        fn main() {
+            let starts = std::env::var("STARTS").unwrap();
+            std::fs::File::options().append(true).open(starts).unwrap().write_all(b".").unwrap();
+            let tests = (0..120).map(|n| TestDescAndFn {
+                desc: TestDesc {
+                    name: DynTestName(format!("case {n}")),
+                    ignore: false,
+                    should_panic: ShouldPanic::No,
+                    allow_fail: false,
+                    test_type: TestType::Unknown,
+                },
+                testfn: DynTestFn(Box::new(move || assert!(app::is_small(n)))),
+            });
+            test_main(&Vec::from_iter(std::env::args()), tests.collect(), None)
+        }"#;
+    let project = Project::new(&[
+        ("Cargo.toml", &manifest),
+        ("src/lib.rs", source),
+        ("tests/made.rs", made),
+    ]);
+    let starts = tempfile::NamedTempFile::new().unwrap();
+    let mut options = project.options();
+    options.environment = vec![("STARTS".into(), starts.path().display().to_string())];
+    let collection = collect(&options);
+    assert_eq!(collection.warnings, []);
+    let spectrum = &collection.spectrum;
+    assert_eq!(
+        names(spectrum, Failed),
+        ["app::made case 118", "app::made case 119"]
+    );
+    assert_eq!(names(spectrum, Passed).len(), 118);
+    assert!(covered(spectrum, "app::made case 119").contains(&"src/lib.rs:4".to_owned()));
+    assert!(!covered(spectrum, "app::made case 12").contains(&"src/lib.rs:4".to_owned()));
+    assert!(starts.as_file().metadata().unwrap().len() < 60);
+    assert_plain_runs_agree(&options);
+}
