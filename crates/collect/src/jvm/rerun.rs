@@ -96,8 +96,13 @@ pub(super) fn gradle(
     }
     let step = |folder: String| {
         let is_module = |path: &Path| {
-            let files = ["build.gradle", "build.gradle.kts"];
-            files.iter().any(|file| path.join(file).is_file())
+            // The settings may name each build file after its module.
+            let own = path.file_name().unwrap_or_default().to_string_lossy();
+            let names = ["build", &own].map(|stem| format!("{stem}.gradle"));
+            let has = |name: &str| path.join(name).is_file();
+            names
+                .iter()
+                .any(|name| has(name) || has(&format!("{name}.kts")))
         };
         let mut words = [&start[..], &arguments].concat();
         let settings = text_of(session.root(), &["settings.gradle", "settings.gradle.kts"]);
