@@ -5,7 +5,7 @@ use std::path::Path;
 use testsift_project::SourceTree;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::framework::Framework;
+use crate::framework::{Framework, text_of};
 use crate::pytest::{has_python_test_files, is_python_project};
 
 const DEEPEST: usize = 3;
@@ -45,7 +45,7 @@ pub(crate) fn projects_below(
         let folder = entry.path();
         let name = folder.strip_prefix(root).unwrap_or(folder);
         let name = name.to_string_lossy().replace('\\', "/");
-        let is_project = MANIFESTS.iter().any(|file| folder.join(file).is_file())
+        let is_project = MANIFESTS.iter().any(|file| is_manifest(folder, file))
             || (is_python_project(folder) && has_python_test_files(folder));
         let framework = (frameworks.iter()).find(|it| is_project && it.detects(folder));
         if let Some(framework) = framework {
@@ -64,6 +64,16 @@ pub(crate) fn projects_below(
     found
 }
 
+/// CMake and Meson have a file of the same name in each folder of a project.
+fn is_manifest(folder: &Path, file: &str) -> bool {
+    let names_project = || {
+        let text = text_of(folder, &[file]).to_lowercase().replace(' ', "");
+        text.lines().any(|line| line.starts_with("project("))
+    };
+    folder.join(file).is_file()
+        && (!matches!(file, "CMakeLists.txt" | "meson.build") || names_project())
+}
+
 /// Whether the files in which the project lists its parts are silent on a folder.
 fn is_left_out(root: &Path, folder: &str, framework: &dyn Framework) -> bool {
     let top = folder.split('/').next().unwrap_or(folder);
@@ -77,4 +87,22 @@ fn is_passed(folder: &DirEntry) -> bool {
     name.starts_with(['.', '_'])
         || (PASSED.split(' ')).any(|word| words.contains(&format!("_{word}_")))
         || folder.path().join("pyvenv.cfg").exists()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_of_a_cmake_project_is_no_project() {
+        let folder = tempfile::tempdir().unwrap();
+        let is_project = |text: &str| {
+            std::fs::write(folder.path().join("CMakeLists.txt"), text).unwrap();
+            is_manifest(folder.path(), "CMakeLists.txt")
+        };
+        assert!(!is_project("# project(a)\nadd_test(NAME a COMMAND a)"));
+        assert!(is_project(
+            "cmake_minimum_required(VERSION 3.21)\r\nPROJECT (a)"
+        ));
+    }
 }

@@ -89,6 +89,10 @@ pub enum Warning {
     CompiledWithoutCounters { files: Vec<String> },
     #[error("a failure ends the command, so the tests behind it may not have run")]
     TestsBehindFailure,
+    #[error(
+        "the command exits with 0, so its tests count as passed, although it prints \"{line}\""
+    )]
+    PrintsFailure { line: String },
     // Go
     #[error("{package} does not compile with probes, so its tests ran without: {message}")]
     PackageNotMeasured { package: String, message: String },

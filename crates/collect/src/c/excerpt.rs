@@ -10,7 +10,7 @@ const KEPT_LINES: usize = 100;
 
 /// How Unity, TAP and most home-made frameworks report one of many checks.
 static PASSED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^\s*(?:\[(?i:pass|passed|ok)\]|PASS(?:ED)?[: ]|ok \d)|(?::PASS|\.\.\. ?(?i:ok|passed))\s*$")
+    Regex::new(r"^\s*(?:\[(?i:pass|passed|ok)\]|PASS(?:ED)?[: ]|ok \d)|(?::PASS|: OK|\.\.\. ?(?i:ok|passed))\s*$")
         .expect("the pattern is valid")
 });
 static TROUBLE: LazyLock<Regex> = LazyLock::new(|| {
@@ -56,7 +56,8 @@ mod tests {
 
     #[test]
     fn a_failure_among_many_passing_checks_comes_first() {
-        let passing = "hello\nt.c:1:should_fail:PASS\n[pass] two\n".repeat(KEPT_LINES);
+        let passing =
+            "hello\nt.c:1:should_fail:PASS\n[pass] two\nTesting three: OK\n".repeat(KEPT_LINES);
         let output = format!("{passing}got 3\nt.c:9:sum:FAIL\nok 7 - last\n1 Failures");
         assert_eq!(
             excerpt(output.as_bytes()),

@@ -93,7 +93,7 @@ pub(super) fn is_test_code(path: &str) -> bool {
     let mut words = stem.split(['_', '-']);
     let is_test_word = |word: &str| ["test", "tests", "unittest", "unittests"].contains(&word);
     scope::in_test_folder(path)
-        || parts.any(|folder| TEST_FOLDERS.contains(&folder))
+        || parts.any(is_test_folder)
         || words
             .next()
             .into_iter()
@@ -102,6 +102,11 @@ pub(super) fn is_test_code(path: &str) -> bool {
         || FRAMEWORKS.contains(&stem)
         || stem.ends_with("Test")
         || stem.ends_with("Tests")
+}
+
+fn is_test_folder(name: &str) -> bool {
+    let name = name.replace('-', "_");
+    TEST_FOLDERS.contains(&&*name) || name.starts_with("test_") || name.ends_with("_tests")
 }
 
 #[cfg(test)]
@@ -115,10 +120,17 @@ mod tests {
             "test-io.c",
             "src/ParserTest.cpp",
             "unittest/a.c",
+            "src/test_lib_json/main.cpp",
+            "unit-tests/a.c",
         ] {
             assert!(is_test_code(path), "{path}");
         }
-        for path in ["src/latest.c", "src/contest_rules.c", "src/hit_test_area.c"] {
+        for path in [
+            "src/latest.c",
+            "src/contest_rules.c",
+            "src/hit_test_area.c",
+            "hit_test/a.c",
+        ] {
             assert!(!is_test_code(path) && !is_test_program(path), "{path}");
         }
         assert!(

@@ -251,6 +251,9 @@ fn plain_cases_share_their_program_as_they_do_under_ctest() {
             .unwrap()
             .contains("++uses")
     );
+    let alone = run(Request::only(Mode::Plain, &words("all/S.Aborts")));
+    let message = test(&alone, "all/S.Aborts").failure.as_ref().unwrap();
+    assert!(!message.contains("Running main()"), "{message}");
     let second = words("all/S.Second");
     assert_eq!(
         names(&run(Request::only(Mode::Plain, &second)), Passed),

@@ -319,3 +319,23 @@ fn another_languages_makefile_is_refused_before_it_runs() {
     let refusal = testsift_collect::collect(&options, &Silent).map(drop);
     assert!(matches!(refusal, Err(Error::Usage(_))), "{refusal:?}");
 }
+
+#[test]
+#[ignore = "needs Make and GCC"]
+fn a_green_program_that_counts_failures_is_quoted() {
+    for (count, quoted) in [(0, vec![]), (2, vec!["Tests failed: 2"])] {
+        let main =
+            format!("int puts(const char *);\nint main() {{ puts(\"Tests failed: {count}\"); }}");
+        let project = Project::new(&[
+            ("Makefile", "test: tests\n\t./tests\ntests: tests.c fee.c\n"),
+            ("tests.c", &main),
+            ("fee.c", FEE),
+        ]);
+        let warnings = run(&project.options()).warnings.into_iter();
+        let lines = warnings.filter_map(|warning| match warning {
+            Warning::PrintsFailure { line } => Some(line),
+            _ => None,
+        });
+        assert_eq!(Vec::from_iter(lines), quoted);
+    }
+}

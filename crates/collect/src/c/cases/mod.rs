@@ -200,9 +200,9 @@ impl Kind {
             Self::Doctest => "\nTEST CASE: ",
             _ => "\n..........",
         };
-        let rest = output
-            .split_once(start)
-            .and_then(|it| it.1.split_once('\n'));
-        rest.map_or(output, |it| it.1.trim_start())
+        let Some((_, rest)) = output.split_once(start) else {
+            return output;
+        };
+        rest.split_once('\n').map_or("", |it| it.1.trim_start())
     }
 }

@@ -102,12 +102,14 @@ impl<'a> Results<'a> {
         let is_own_failure =
             outcome == Outcome::Failed && (!has_failed_case || matches!(end, End::Stopped));
         if case.is_some() || job.cases.is_empty() || is_own_failure || is_named {
+            let kind = job.kind.filter(|_| case.is_some());
+            let output = kind.map_or(&*output, |kind| kind.failure(&output));
             let test = self.test(
                 running.name(),
                 case,
                 outcome,
                 running.latest.elapsed(),
-                &output,
+                output,
             );
             runs.push(self.with_records(test, end, records)?);
         }

@@ -38,6 +38,11 @@ static BUILD_ERROR: LazyLock<Regex> = LazyLock::new(|| {
     )
     .expect("the pattern is valid")
 });
+/// The summary of a home-made framework, whose `main` may return 0 all the same.
+static FAILURE_COUNT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)(?:tests? +)?\bfail(?:ed|ures)(?: tests)? *[:=] *[1-9]\d*|\b[1-9]\d* (?:tests? )?fail(?:ed|ures?)\b")
+        .expect("the pattern is valid")
+});
 
 struct Judge<'a> {
     session: &'a Session<'a>,
@@ -59,6 +64,12 @@ pub(super) fn judge(
 ) -> Result<(), Error> {
     if let (true, [visit], Ending::Exited(code)) = (is_program, &mut pass.visits[..], pass.ending) {
         visit.code = Some(code);
+    }
+    if let (Ending::Exited(0), Some(count)) = (pass.ending, FAILURE_COUNT.find(&pass.log))
+        && session.selection().is_whole()
+    {
+        let line = String::from_utf8_lossy(count.as_bytes()).into_owned();
+        session.warn(Warning::PrintsFailure { line });
     }
     for visit in &mut pass.visits {
         let outcome = if visit.code == Some(SKIPPED) {
