@@ -195,6 +195,29 @@ fn the_page_has_the_verdicts_and_the_ages() {
 }
 
 #[test]
+fn a_changed_line_that_every_failing_test_runs_is_one_cause() {
+    let source = "pub fn code(n: u32) -> u32 {\n    n * 100\n}\n\
+        pub fn left(n: u32) -> u32 {\n    code(n)\n}\npub fn right(n: u32) -> u32 {\n    code(n)\n}\n\
+        #[test] fn l() { assert_eq!(left(2), 200); }\n#[test] fn r() { assert_eq!(right(2), 200); }\n";
+    let zeros = (0..20).map(|n| format!("#[test] fn zero_{n}() {{ code(0); }}\n"));
+    let manifest = "[package]\nname = 'codes'\nversion = '0.1.0'\n[workspace]\n";
+    let source = source.to_owned() + &String::from_iter(zeros);
+    let project = Project::of(&[("Cargo.toml", manifest), ("src/lib.rs", &source)]);
+    project.commit();
+    project.edit("src/lib.rs", "n * 100", "n * 101");
+    let ranked = |more: &[&str]| {
+        let mut command = testsift();
+        command.args(["localize", "--no-experiments"]).args(more);
+        command.arg(project.root()).assert().success().out()
+    };
+    let screen = ranked(&[]);
+    assert!(screen.starts_with("2 of 22 tests fail:\n"), "{screen}");
+    assert!(screen.contains("leads because it has changed"), "{screen}");
+    let screen = ranked(&["--no-changes"]);
+    assert!(screen.contains("perhaps for 2 separate causes"), "{screen}");
+}
+
+#[test]
 fn lines_that_tie_for_different_reasons_each_show_their_own() {
     let source = "const FEE: i64 = 550;\nconst TAX: i64 = 19;\n\
         pub fn a(n: i64) -> i64 {\n    n + FEE\n}\npub fn b(n: i64) -> i64 {\n    n + TAX\n}\n\

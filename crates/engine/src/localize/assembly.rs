@@ -1,6 +1,6 @@
 //! The last stage: as much of a ranking as the options ask for, as values that stand alone.
 
-use testsift_core::{ElementId, Spectrum, TestId};
+use testsift_core::{ElementId, Frame, Spectrum, TestId};
 use testsift_localize::sift::Reason;
 use testsift_localize::{Diagnosis, Faults, Level, Suspect, causes};
 use testsift_project::Secrets;
@@ -20,6 +20,8 @@ use crate::warning::Warning;
 /// The page's list ends here. Every line still shows its rank in the source.
 const LISTED_BLOCKS: usize = 1000;
 const FAILURES_PER_BLOCK: usize = 10;
+/// A group of failures is named after one of so many first suspects, if one fits.
+const LEADING: usize = 20;
 
 pub(super) fn assemble(
     subject: &Subject,
@@ -132,7 +134,10 @@ impl Assembly<'_> {
             test: test.name.clone(),
             message: test.failure.clone().unwrap_or_default(),
             file: test.file.clone(),
-            line: test.line,
+            line: test.line.or_else(|| {
+                let is_own = |frame: &&Frame| Some(&frame.file) == test.file.as_ref();
+                Some(test.frames.iter().rfind(is_own)?.line)
+            }),
         });
         failures.collect()
     }
@@ -149,34 +154,43 @@ impl Assembly<'_> {
     }
 
     fn causes(&mut self) -> Vec<Cause> {
-        let (
-            spectrum,
-            Diagnosis {
-                ranking, counts, ..
-            },
-        ) = (self.spectrum, self.diagnosis);
-        let score = |id: &&ElementId| ranking.scores()[id.index()];
-        let describe = |cause: testsift_localize::Cause| {
-            let best = cause
-                .elements
-                .iter()
-                .min_by(|a, b| score(b).total_cmp(&score(a)));
-            let through = best.and_then(|&id| self.line_at(id));
+        let (spectrum, diagnosis) = (self.spectrum, self.diagnosis);
+        let first = Vec::from_iter(
+            diagnosis
+                .ranking
+                .suspects()
+                .take(LEADING)
+                .map(|it| it.element),
+        );
+        let is_run_by = |id: ElementId, tests: &[TestId]| {
+            diagnosis.counts.failed_at(id) as usize == tests.len()
+                && tests.iter().all(|&test| spectrum.row(test).contains(id))
+        };
+        // Coverage alone may part the failures of one changed line by the ways that lead to it.
+        let common = first.first().filter(|&&id| {
+            is_run_by(id, &self.failing) && diagnosis.reasons(id).contains(&Reason::Changed)
+        });
+        let mut found = Vec::from_iter(
+            causes(spectrum, &diagnosis.counts)
+                .into_iter()
+                .map(|it| (it.tests, it.elements)),
+        );
+        if let (Some(&id), 2..) = (common, found.len()) {
+            found = vec![(self.failing.clone(), vec![id])];
+        }
+        let score = |id: &&ElementId| diagnosis.ranking.scores()[id.index()];
+        let describe = |(tests, elements): (Vec<TestId>, Vec<ElementId>)| {
+            let leading = first.iter().find(|&&id| is_run_by(id, &tests));
+            let best = || elements.iter().min_by(|a, b| score(b).total_cmp(&score(a)));
+            let through = leading.or_else(best).and_then(|&id| self.line_at(id));
+            let name = |&id: &ElementId| spectrum.element(id).to_string();
             Cause {
-                failures: cause
-                    .tests
-                    .iter()
-                    .flat_map(|id| self.failing.binary_search(id))
-                    .collect(),
-                elements: cause
-                    .elements
-                    .iter()
-                    .map(|&id| spectrum.element(id).to_string())
-                    .collect(),
+                failures: (tests.iter().flat_map(|id| self.failing.binary_search(id))).collect(),
+                elements: elements.iter().map(name).collect(),
                 through,
             }
         };
-        causes(spectrum, counts).into_iter().map(describe).collect()
+        found.into_iter().map(describe).collect()
     }
 
     /// The diagnosis knows nothing of the reasons that experiments have given.

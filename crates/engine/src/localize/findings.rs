@@ -151,7 +151,7 @@ pub struct Failure {
     pub message: String,
     /// The file that defines it.
     pub file: Option<String>,
-    /// The line on which it starts.
+    /// The line on which it starts or, if the runner does not say, on which it fails.
     pub line: Option<u32>,
 }
 

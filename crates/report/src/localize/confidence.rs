@@ -1,7 +1,7 @@
 //! How far the first suspect can be trusted, for people and for programs.
 
 use serde_json::{Value, json};
-use testsift_engine::localize::{Certainty, Findings, Line};
+use testsift_engine::localize::{Certainty, Confidence, Findings, Line, Reason};
 
 /// It quotes none of the user's text, so it is safe in any format.
 pub(super) fn sentence(findings: &Findings) -> Option<String> {
@@ -12,7 +12,18 @@ pub(super) fn sentence(findings: &Findings) -> Option<String> {
             format!("Confident: the chance that the first function has the fault is {chance}")
         }
         Certainty::Flat => "The evidence is flat: no function stands out, and no line".to_owned(),
+        _ if leads_by_change(confidence) => format!(
+            "Not confident: the first function leads because it has changed. If the change is innocent, its chance is {chance}"
+        ),
         _ => format!("Not confident: the chance that the first function has the fault is {chance}"),
+    })
+}
+
+/// The chance of the first function is that without the change, if this is lower.
+fn leads_by_change(confidence: &Confidence) -> bool {
+    let first = confidence.functions.first();
+    first.is_some_and(|(line, chance)| {
+        line.entry.reasons.contains(&Reason::Changed) && *chance > 2.0 * confidence.chance
     })
 }
 

@@ -7,6 +7,14 @@ const MOST_LINES: usize = 3;
 const HEADINGS: [&str; 4] = ["=== ", "--- FAIL", "---- ", "Error Trace:"];
 /// What they print after it.
 const STACKS: [&str; 4] = ["at ", "stack backtrace:", "note: run with", "goroutine "];
+/// How Jest, Vitest, AVA, Mocha and Node say what the signs of a diff mean.
+const LEGENDS: [&str; 5] = [
+    "- Expected",
+    "+ Received",
+    "Difference (",
+    "+ expected - actual",
+    "+ actual - expected",
+];
 
 pub(super) fn gist(message: &str) -> Vec<String> {
     let lines = message.lines().map(str::trim_end);
@@ -35,11 +43,37 @@ pub(super) fn gist(message: &str) -> Vec<String> {
         .copied();
     let rest = rest.filter(|line| !starts(line, &HEADINGS));
     let rest = Vec::from_iter(rest.take_while(|line| !starts(line, &STACKS)));
+    if let Some(difference) = first_difference(&rest) {
+        return difference;
+    }
 
     let telling = [&of_pytest, &rest, &lines]
         .into_iter()
         .find(|it| !it.is_empty());
     dedented(telling.into_iter().flatten().copied().take(MOST_LINES))
+}
+
+/// A diff begins with what is the same, so this gives the headline, the legend, and a line of each sign.
+fn first_difference(lines: &[&str]) -> Option<Vec<String>> {
+    let is_legend = |line: &&str| LEGENDS.iter().any(|it| line.trim_start().starts_with(it));
+    let (before, rest) = lines.split_at(lines.iter().position(is_legend)?);
+    let (legend, diff) = rest.split_at(rest.iter().position(|line| !is_legend(line))?);
+    // Jest counts the lines of each sign there.
+    let legend = legend
+        .iter()
+        .flat_map(|line| line.trim().split("  ").next());
+    let first_with = |sign| diff.iter().position(|it| it.trim_start().starts_with(sign));
+    let mut firsts = Vec::from_iter(['-', '+'].into_iter().filter_map(first_with));
+    firsts.sort_unstable();
+    let differing = firsts.iter().map(|&at| {
+        let (sign, text) = diff[at].trim_start().split_at(1);
+        format!("{sign} {}", text.trim_start())
+    });
+    let headline = before.first().map(|line| line.trim().to_owned());
+    let opening = headline
+        .into_iter()
+        .chain([Vec::from_iter(legend).join(", ")]);
+    (!firsts.is_empty()).then(|| opening.chain(differing).collect())
 }
 
 /// The same on one line.
@@ -79,5 +113,29 @@ mod tests {
             assert_eq!(gist(message), [expected]);
         }
         assert!(gist("").is_empty());
+    }
+
+    #[test]
+    fn a_diff_shows_where_it_first_differs() {
+        let of_ava =
+            "AssertionError\n\nDifference (- actual, + expected):\n\n  [\n    1,\n+   2,\n  ]";
+        assert_eq!(
+            gist(of_ava),
+            [
+                "AssertionError",
+                "Difference (- actual, + expected):",
+                "+ 2,"
+            ]
+        );
+        let of_jest = "Error: toEqual\n\n- Expected  - 2\n+ Received  + 1\n\n  Object {\n-   a: 1,\n-   b: 1,\n+   a: 2,\n  }\n    at t.js:3";
+        assert_eq!(
+            gist(of_jest),
+            [
+                "Error: toEqual",
+                "- Expected, + Received",
+                "- a: 1,",
+                "+ a: 2,"
+            ]
+        );
     }
 }
