@@ -69,6 +69,19 @@ impl<'a> Case<'a> {
         self.by_function(|function| best[function])
     }
 
+    /// For each line of a definition, the highest of these `values` among the lines that use it.
+    pub(super) fn best_of_uses<T: Copy + Into<Option<f64>>>(
+        &self,
+        values: &[T],
+    ) -> Vec<Option<f64>> {
+        let best = Vec::from_iter(self.lines.functions.iter().map(|function| {
+            let uses = function.borrowed.as_ref()?.uses.iter();
+            let known = uses.filter_map(|&id| values[self.lines.position(id)?].into());
+            known.reduce(f64::max)
+        }));
+        self.by_function(|function| best[function])
+    }
+
     /// For each line, a value of its statement, if its source is known.
     pub(super) fn by_step<T>(&self, value: impl Fn(&Step<'a>) -> Option<T>) -> Vec<Option<T>> {
         let steps = self.steps.of_lines.iter();

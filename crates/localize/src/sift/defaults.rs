@@ -38,6 +38,7 @@ pub(super) fn credit_defaults<'a>(counts: &Counts, sources: &Sources<'a>, lines:
                         opens_class: false,
                         users: Some(body.tests),
                         best_user: Some(body.function),
+                        uses: vec![body.element],
                     })),
                 });
             }

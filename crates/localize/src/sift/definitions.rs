@@ -161,7 +161,13 @@ impl<'a> Definitions<'a> {
     }
 
     /// Gives each line of a definition the score of its users' tests, where that is above its own.
-    pub(super) fn credit(&self, spectrum: &Spectrum, counts: &Counts, lines: &mut Lines<'a>) {
+    pub(super) fn credit(
+        &self,
+        spectrum: &Spectrum,
+        counts: &Counts,
+        mentions: &FxHashMap<&str, (u32, u32)>,
+        lines: &mut Lines<'a>,
+    ) {
         let (listed, users): (Vec<_>, Vec<_>) = (self.all.iter().enumerate())
             .filter(|(_, defined)| !defined.elements.is_empty())
             .map(|(index, defined)| (defined, self.users(index, |_| false)))
@@ -170,6 +176,10 @@ impl<'a> Definitions<'a> {
 
         let mut added = Vec::new();
         for ((defined, users), tests) in listed.into_iter().zip(&users).zip(tests) {
+            let Definition { names, class, .. } = defined.definition;
+            let naming = names.iter().filter_map(|name| mentions.get(name.as_str()));
+            // The tests of the two kinds may be the same.
+            let tests = naming.fold(tests, |all, more| (all.0.max(more.0), all.1.max(more.1)));
             let tests = Some(tests).filter(|tests| tests.0 > 0);
             // With no use in sight, all that is known is that it ran before every test.
             let (failed, passed) = tests.unwrap_or((counts.failing(), counts.passing()));
@@ -191,7 +201,6 @@ impl<'a> Definitions<'a> {
                     _ => {}
                 }
             }
-            let Definition { names, class, .. } = defined.definition;
             lines.functions.push(Function {
                 file: defined.file,
                 name: format!("{class}.{}", names.join(" ")).into(),
@@ -200,6 +209,9 @@ impl<'a> Definitions<'a> {
                     opens_class: defined.definition.opens_class,
                     users: tests,
                     best_user: best_user.map(|user| user.function),
+                    uses: Vec::from_iter(
+                        users.iter().copied().filter(|&id| counts.failed_at(id) > 0),
+                    ),
                 })),
             });
         }

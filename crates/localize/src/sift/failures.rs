@@ -143,7 +143,7 @@ fn start_by_name(test: &Test, file: &SourceFile) -> Option<u32> {
 }
 
 /// A line and the deeper ones below it, with any decorators that come first.
-fn with_deeper(file: &SourceFile, start: u32) -> Vec<&str> {
+pub(super) fn with_deeper(file: &SourceFile, start: u32) -> Vec<&str> {
     let depth = |line: &str| line.len() - line.trim_start().len();
     let (own, mut is_begun) = (depth(file.line(start)), false);
     let lines = (start..start.saturating_add(LONGEST_TEST)).map(|line| file.line(line));

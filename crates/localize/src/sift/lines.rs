@@ -43,6 +43,8 @@ pub(super) struct Borrowed {
     pub(super) users: Option<(u32, u32)>,
     /// The function of the use with the best coverage score.
     pub(super) best_user: Option<usize>,
+    /// The uses that a failing test runs.
+    pub(super) uses: Vec<ElementId>,
 }
 
 /// Ochiai's score, with the passing tests together weighing at least as much as the failing ones.
@@ -110,6 +112,9 @@ impl<'a> Lines<'a> {
 
     /// Of two claims on one line, the better counts.
     pub(super) fn add(&mut self, lines: Vec<Line>) {
+        if lines.is_empty() {
+            return;
+        }
         self.lines.extend(lines);
         (self.lines).sort_by(|a, b| {
             a.element

@@ -11,6 +11,7 @@ mod defaults;
 mod definitions;
 mod failures;
 mod lines;
+mod mentions;
 mod model;
 mod project;
 mod reason;

@@ -8,6 +8,7 @@ use super::confidence::Confidence;
 use super::defaults::credit_defaults;
 use super::definitions::Definitions;
 use super::lines::{Line, Lines, coverage_score, position};
+use super::mentions::mentions;
 use super::model::Model;
 use super::project::Project;
 use super::reason::Reason;
@@ -51,7 +52,7 @@ impl Signals {
         let sources = Sources::read(spectrum, counts, project);
         let definitions = Definitions::new(counts, &sources);
         let mut lines = Lines::shortlisted(spectrum, counts, &coverage, &sources);
-        definitions.credit(spectrum, counts, &mut lines);
+        definitions.credit(spectrum, counts, &mentions(spectrum, &sources), &mut lines);
         credit_defaults(counts, &sources, &mut lines);
         let case = Case::new(spectrum, counts, &sources, &definitions, &lines);
         let evidence = SIGNALS.map(|signal| {

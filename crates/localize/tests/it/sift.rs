@@ -140,7 +140,7 @@ fn a_table_built_at_import_is_credited_to_the_tests_that_use_it() {
     let spectrum = python_shop(failing("test_cheese"), &TAX);
     let lines = ranked(&spectrum, SHOP, None);
     assert_eq!(
-        lines.iter().find(|line| line.contains("defines")).unwrap(),
+        lines[0],
         "3: defines RATES, which 1 failing and 0 passing tests use; shares \"cheese\" with the failure",
         "{lines:?}"
     );
@@ -149,6 +149,31 @@ fn a_table_built_at_import_is_credited_to_the_tests_that_use_it() {
         "6: defines UNUSED before the tests run"
     );
     assert_eq!(Formula::OCHIAI.scores(&spectrum)[2], 0.0);
+}
+
+#[test]
+fn a_constant_that_only_tests_name_is_credited_to_them() {
+    let source = "UP = 'up'\nDOWN = 'dwn'\ndef show(way):\n    return way\n";
+    let tests = "def test_a():\n    assert show(UP)\ndef test_b():\n    assert show(DOWN) == 'x'\n";
+    let mut builder = SpectrumBuilder::new();
+    let ids = [1, 2, 3, 4].map(|line| builder.element(Element::at("ways.py", line)));
+    for (line, outcome) in [(1, Outcome::Passed), (3, Outcome::Failed)] {
+        let mut test = Test::new(format!("t{line}"), outcome);
+        (test.file, test.line) = (Some("test_ways.py".into()), Some(line));
+        builder.add_test(test, [ids[3]]);
+    }
+    let spectrum = builder.build();
+    let text_of = |file: &str| Some(if file == "ways.py" { source } else { tests }.to_owned());
+    let project = Project::new(&text_of, testsift_syntax::outline);
+    let diagnosis = Method::default().diagnose(&spectrum, Level::Line, project, &Silent);
+    let diagnosis = diagnosis.unwrap();
+    let first = diagnosis.ranking.suspects().next().unwrap().element;
+    assert_eq!(spectrum.element(first).line, Some(2));
+    let reason = diagnosis.reasons(first)[0].to_string();
+    assert_eq!(
+        reason,
+        "defines DOWN, which 1 failing and 0 passing tests use"
+    );
 }
 
 #[test]

@@ -50,9 +50,14 @@ pub(super) fn gather(case: &Case<'_>, evidence: &mut Evidence) {
 
     let is_direct = |step: &Step<'_>| from_raise[step.index] == Some(0.5);
     evidence.explain(case.by_step(|step| is_direct(step).then_some(Reason::FeedsFailure)));
-    evidence.raises("of_raise", case.by_step(|it| from_raise[it.index]));
-    evidence.raises("of_assertion", case.by_step(|it| from_assertion[it.index]));
-    evidence.informs("of_best", case.by_step(|it| from_best[it.index]));
+    let [of_raise, of_assertion, of_best] =
+        [&from_raise, &from_assertion, &from_best].map(|from| case.by_step(|it| from[it.index]));
+    evidence.raises("of_raise_on_use", case.best_of_uses(&of_raise));
+    evidence.raises("of_assertion_on_use", case.best_of_uses(&of_assertion));
+    evidence.raises("of_best_on_use", case.best_of_uses(&of_best));
+    evidence.raises("of_raise", of_raise);
+    evidence.raises("of_assertion", of_assertion);
+    evidence.informs("of_best", of_best);
     evidence.raises("asserted", case.by_function(|it| by_assertion[it]));
     evidence.raises("called_by_test", case.by_function(|it| by_test[it]));
     evidence.informs(

@@ -30,6 +30,7 @@ pub(super) fn gather(case: &Case<'_>, evidence: &mut Evidence) {
         .map(|(index, line)| frames[line.function]?.1.checked_sub(index))
         .map(|distance| distance.map(|lines| 1.0 / (1.0 + lines as f64)));
 
+    evidence.raises("use", case.best_of_uses(&line_shares));
     evidence.raises("line", line_shares);
     evidence.raises("function", case.by_function(|it| shares[it]));
     evidence.raises("nearness", before_frame.collect());
