@@ -117,7 +117,8 @@ pub(super) fn unittest_arguments(root: &Path) -> Option<Vec<String>> {
         let text = read_text(file).unwrap_or_default();
         name.starts_with("test") && !text.contains("pytest") && !text.contains("\ndef test")
     };
-    let uses_unittest = files.iter().any(|file| mentions(file, "unittest"));
+    let uses_unittest =
+        (files.iter()).any(|file| mentions(file, "unittest") || mentions(file, "django.test"));
     if !uses_unittest || !files.iter().all(is_plain) || configures_pytest(root) {
         return None;
     }

@@ -415,3 +415,27 @@ fn the_projects_own_hooks_and_resources_apply_to_measured_tests() {
         ["fee.c:1", "fee.c:2", "fee.c:3"]
     );
 }
+
+#[test]
+#[ignore = "needs CMake, GCC and Catch2"]
+fn a_program_that_is_judged_by_its_own_summary_is_split_too() {
+    let project = Project::copy_of("testdata/cpp-frameworks");
+    let lists = r#"enable_language(CXX)
+        enable_testing()
+        add_executable(cases tests/catch2.cpp fee.c)
+        target_link_libraries(cases Catch2WithMain)
+        add_test(NAME summed COMMAND cases "-r compact")
+        set_tests_properties(summed PROPERTIES PASS_REGULAR_EXPRESSION "Passed all.*")
+        add_test(NAME worded COMMAND cases)
+        set_tests_properties(worded PROPERTIES PASS_REGULAR_EXPRESSION "words of its own")"#;
+    project.write("CMakeLists.txt", format!("{START}{lists}"));
+    let mut options = project.options();
+    (options.command, options.confirm) = (words("ctest"), false);
+    let spectrum = run(&options).spectrum;
+    let light = ["summed/light, [small] *", "summed/light, [small] or not"];
+    assert_eq!(names(&spectrum, Passed), light);
+    assert_eq!(
+        names(&spectrum, Failed),
+        ["summed/heavy", "summed/crashes", "worded"]
+    );
+}

@@ -14,17 +14,19 @@ const WITH_VALUE: &str = "-o --out -r --reporter -n --name -x --abortx -w --warn
 const OF_OUTPUT: &str = "-o --out -r --reporter -v --verbosity";
 /// With these, a case's name does not say what runs.
 const UNSPLIT: &str = "-c --section -f --input-file --shard-count --shard-index -l -t";
+/// What may stand between an option and its value, within one word.
+const JOINTS: [char; 3] = ['=', ' ', ':'];
 
 fn is_among(word: &str, names: &str) -> bool {
     names
         .split_whitespace()
-        .any(|name| word.split('=').next() == Some(name))
+        .any(|name| word.split(JOINTS).next() == Some(name))
 }
 
 /// Each option with its value, and each choice of tests.
 fn grouped(mut rest: &[String]) -> impl Iterator<Item = &[String]> {
     std::iter::from_fn(move || {
-        let has_value = is_among(rest.first()?, WITH_VALUE) && !rest[0].contains('=');
+        let has_value = is_among(rest.first()?, WITH_VALUE) && !rest[0].contains(JOINTS);
         rest.split_off(..rest.len().min(1 + usize::from(has_value)))
     })
 }

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::build::Build;
 use super::job::Job;
 use super::listing::{Definition, quoted};
+use super::splitting::PASS_PATTERN;
 use crate::Error;
 use crate::c::cases::Kind;
 use crate::session::Session;
@@ -79,6 +80,8 @@ impl TestFile<'_> {
             {
                 let arguments = kind.choosing(&test.command.split_off(1), &job.cases);
                 test.command.extend(arguments);
+                // The summary of a few cases has other words.
+                test.properties.remove(PASS_PATTERN);
                 if kind == Kind::Catch2 {
                     // Its exit code for a skipped case is also that for four failed assertions.
                     test.property_mut("SKIP_REGULAR_EXPRESSION")
