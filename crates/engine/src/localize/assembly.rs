@@ -1,5 +1,6 @@
 //! The last stage: as much of a ranking as the options ask for, as values that stand alone.
 
+use testsift_collect::Warning::CacheUsersUnknown;
 use testsift_core::{ElementId, Frame, Spectrum, TestId};
 use testsift_localize::sift::Reason;
 use testsift_localize::{Diagnosis, Faults, Level, Suspect, causes};
@@ -20,7 +21,7 @@ use crate::warning::Warning;
 /// The page's list ends here. Every line still shows its rank in the source.
 const LISTED_BLOCKS: usize = 1000;
 const FAILURES_PER_BLOCK: usize = 10;
-/// A group of failures is named after one of so many first suspects, if one fits.
+/// Nobody reads past so many suspects, so no group and no warning names a later one if it need not.
 const LEADING: usize = 20;
 
 pub(super) fn assemble(
@@ -91,7 +92,9 @@ pub(super) fn assemble(
         coverage: (subject.run.is_none())
             .then(|| options.input.path.canonicalize().ok())
             .flatten(),
-        warnings: subject.warnings.clone(),
+        warnings: (subject.warnings.iter())
+            .filter_map(|it| assembly.narrowed(it))
+            .collect(),
     };
     let doubts = assembly.doubts(&findings);
     findings.warnings.extend(doubts);
@@ -339,6 +342,19 @@ impl Assembly<'_> {
     }
 
     /// What weakens the ranking, or is missing from it.
+    /// That a cache's lines may rank too high matters only where they rank high.
+    fn narrowed(&self, warning: &Warning) -> Option<Warning> {
+        let Warning::Run(CacheUsersUnknown { places }) = warning else {
+            return Some(warning.clone());
+        };
+        let first = self.diagnosis.ranking.suspects().take(LEADING);
+        let first = first.map(|suspect| self.spectrum.element(suspect.element));
+        let leading = Vec::from_iter(first.filter_map(|it| it.function.or(it.file)));
+        let mut places = places.clone();
+        places.retain(|place| leading.contains(&place.as_str()));
+        (!places.is_empty()).then_some(Warning::Run(CacheUsersUnknown { places }))
+    }
+
     fn doubts(&self, findings: &Findings) -> Vec<Warning> {
         let mut warnings = Vec::new();
         if findings.conclusion == Conclusion::Ranked {

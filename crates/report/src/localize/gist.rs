@@ -17,6 +17,8 @@ const LEGENDS: [&str; 5] = [
 ];
 
 pub(super) fn gist(message: &str) -> Vec<String> {
+    // GoogleTest has a value on the line after its expression.
+    let message = message.replace("\n    Which is: ", ", which is ");
     let lines = message.lines().map(str::trim_end);
     let lines = Vec::from_iter(lines.filter(|line| !line.is_empty()));
     let starts =
@@ -41,7 +43,7 @@ pub(super) fn gist(message: &str) -> Vec<String> {
     let rest = lines[after_traceback().or_else(after_panic).unwrap_or(0)..]
         .iter()
         .copied();
-    let rest = rest.filter(|line| !starts(line, &HEADINGS));
+    let rest = rest.filter(|line| !starts(line, &HEADINGS) && !is_place(line));
     let rest = Vec::from_iter(rest.take_while(|line| !starts(line, &STACKS)));
     if let Some(difference) = first_difference(&rest) {
         return difference;
@@ -51,6 +53,12 @@ pub(super) fn gist(message: &str) -> Vec<String> {
         .into_iter()
         .find(|it| !it.is_empty());
     dedented(telling.into_iter().flatten().copied().take(MOST_LINES))
+}
+
+/// As GoogleTest's `a_test.cc:9: Failure`.
+fn is_place(line: &str) -> bool {
+    let place = line.strip_suffix(": Failure");
+    place.is_some_and(|place| place.ends_with(|last: char| last.is_ascii_digit()))
 }
 
 /// A diff begins with what is the same, so this gives the headline, the legend, and a line of each sign.
@@ -113,6 +121,12 @@ mod tests {
             assert_eq!(gist(message), [expected]);
         }
         assert!(gist("").is_empty());
+    }
+
+    #[test]
+    fn both_values_of_googletest_are_shown() {
+        let message = "t.cc:9: Failure\nExpected equality of these values:\n  a\n    Which is: 1\n  f()\n    Which is: 2";
+        assert_eq!(gist(message)[1..], ["  a, which is 1", "  f(), which is 2"]);
     }
 
     #[test]
