@@ -188,6 +188,31 @@ fn an_old_failure_is_traced_to_its_commit_and_the_innocent_change_gets_no_weight
 
 #[test]
 #[ignore = "needs pytest"]
+fn many_old_failures_in_another_part_do_not_hide_the_change() {
+    let shop = Project::shop();
+    let tests = "import pytest, dates\n@pytest.mark.parametrize('n', range(12))\n\
+        def test_dated(n):\n    assert dates.day() == (n < 10)\n";
+    fs::write(
+        shop.path().join("dates.py"),
+        "def day():\n    return False\n",
+    )
+    .unwrap();
+    fs::write(shop.path().join("test_dates.py"), tests).unwrap();
+    shop.git("add -A");
+    shop.git("commit -q --amend --no-edit");
+    shop.edit("shop.py", "total += 5", "total += 6");
+    let findings = shop.findings();
+    assert_eq!(verdicts(&findings).len(), 2, "{:#}", findings["warnings"]);
+    assert_eq!(findings["verdicts"][0]["places"][0]["line"], 15);
+    assert_eq!(findings["verdicts"][1]["kind"], "old");
+    assert_eq!(
+        findings["verdicts"][1]["tests"].as_array().unwrap().len(),
+        10
+    );
+}
+
+#[test]
+#[ignore = "needs pytest"]
 fn a_branch_is_compared_with_where_it_began_and_an_edited_test_is_named() {
     let shop = Project::shop();
     shop.git("checkout -qb work");

@@ -1,5 +1,7 @@
 //! What is known before the experiments.
 
+use std::collections::BTreeMap;
+
 use testsift_project::Repository;
 
 use crate::suspicion::Suspicion;
@@ -41,6 +43,8 @@ pub struct Inquiry {
     pub pass_alone: Vec<String>,
     /// The ranking.
     pub suspicion: Suspicion,
+    /// For each failing test that has lines, the file of the most suspicious one.
+    pub main_files: BTreeMap<String, String>,
     /// Without one, only chance and other tests are looked into.
     pub baseline: Option<Baseline>,
     /// Whether to try edits that nobody wrote, on a failure that no change explains.
@@ -55,6 +59,7 @@ impl Inquiry {
             suite,
             pass_alone: Vec::new(),
             suspicion: Suspicion::default(),
+            main_files: BTreeMap::new(),
             baseline: None,
             probes: false,
         }

@@ -328,15 +328,16 @@ impl Course<'_> {
 
     /// Failing on every version proves nothing if the tests run an installed copy.
     fn check_copy_is_in_use(&mut self, tests: &[String]) -> Result<bool, Halt> {
-        let ranked = self.inquiry.suspicion.ranked();
-        if let Some((file, ..)) = ranked.first().filter(|_| !self.is_copy_in_use) {
-            let version = Version::from([((*file).to_owned(), Some(RUBBISH.to_vec()))]);
+        // The first suspect of all may be in a package that these tests do not use.
+        let own = (tests.iter()).find_map(|test| self.inquiry.main_files.get(test));
+        let first = || Some(self.inquiry.suspicion.ranked().first()?.0.to_owned());
+        if let Some(file) = own.cloned().or_else(first).filter(|_| !self.is_copy_in_use) {
+            let version = Version::from([(file.clone(), Some(RUBBISH.to_vec()))]);
             let outcomes = self.run(Question::Control, &version, tests)?;
             if tests
                 .iter()
                 .all(|test| outcomes.get(test) == self.failures.get(test))
             {
-                let file = (*file).to_owned();
                 self.conclusion.notes.push(Note::CopyUnused { file });
                 return Ok(false);
             }

@@ -39,6 +39,14 @@ impl Inquiry {
         }
         let verdicts = &mut course.conclusion.verdicts;
         verdicts.sort_by_key(|it| matches!(it.cause, Cause::Old { .. } | Cause::Flaky { .. }));
+        // Old failures are asked about a sample at a time.
+        verdicts.dedup_by(|next, one| {
+            let is_same = matches!(one.cause, Cause::Old { .. }) && one.cause == next.cause;
+            if is_same {
+                one.tests.append(&mut next.tests);
+            }
+            is_same
+        });
         course.conclusion
     }
 }

@@ -4,8 +4,9 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use testsift_core::{Progress, Spectrum};
+use testsift_core::{ElementId, Progress, Spectrum};
 use testsift_experiment::{Cause, Halt, Inquiry, Lead, Note, Question, Verdict};
+use testsift_localize::sift::Reason;
 use testsift_localize::{Diagnosis, Method};
 use testsift_process::{Cancel, defer_interrupts};
 use testsift_project::Secrets;
@@ -185,13 +186,22 @@ pub(super) fn time_limit(spectrum: &Spectrum, run: &Run, budget: Duration) -> Du
 fn inquiry_into(subject: &Subject, diagnosis: &Diagnosis<'_>) -> Inquiry {
     let spectrum = &subject.spectrum;
     let mut failing = Vec::from_iter(spectrum.failing());
+    let is_changed = |id: &ElementId| diagnosis.reasons(*id).contains(&Reason::Changed);
+    let changed = Vec::from_iter(spectrum.element_ids().filter(is_changed));
+    // One that runs a changed line is the likeliest to be news.
     // A quick test that runs little is the cheapest to ask, and has the fewest possible causes.
     failing.sort_by_cached_key(|&id| {
         let (seconds, lines) = (
             spectrum.test(id).duration.unwrap_or_default(),
             spectrum.row(id),
         );
-        (lines.is_empty(), seconds.as_secs(), lines.iter().count())
+        let is_apart = !changed.iter().any(|&line| lines.contains(line));
+        (
+            is_apart,
+            lines.is_empty(),
+            seconds.as_secs(),
+            lines.iter().count(),
+        )
     });
     let name = |id| spectrum.test(id).name.clone();
     let mut inquiry = Inquiry::new(
@@ -214,6 +224,14 @@ fn inquiry_into(subject: &Subject, diagnosis: &Diagnosis<'_>) -> Inquiry {
                 .suspicion
                 .set(file, line, score.max(0.0), fit.of(id));
         }
+    }
+    let scores = diagnosis.ranking.scores();
+    for id in failing {
+        let placed =
+            (spectrum.row(id).iter()).filter_map(|it| Some((it, place_of(spectrum, it)?.0)));
+        let placed = placed.filter(|(_, file)| !ignored.contains(file));
+        let best = placed.max_by(|a, b| scores[a.0.index()].total_cmp(&scores[b.0.index()]));
+        (inquiry.main_files).extend(best.map(|(_, file)| (name(id), file.to_owned())));
     }
     inquiry.baseline.clone_from(&subject.baseline);
     inquiry
