@@ -3,7 +3,7 @@
 use serde::Serialize;
 use testsift_core::ElementId;
 
-/// From this chance on, the first function was right for over 8 in 10 bugs of left-out projects.
+/// From this chance on, the first function was right for about 8 in 10 bugs of left-out projects.
 const CONFIDENT: f64 = 0.7;
 /// Where no function has this chance, nothing stands out.
 const FLAT: f64 = 0.3;
