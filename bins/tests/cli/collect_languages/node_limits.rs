@@ -21,10 +21,11 @@ fn with_script(project: Project, script: &str) -> Project {
 
 #[test]
 #[ignore = "needs nyc 14"]
-fn the_counters_of_nyc_14_move_no_line() {
+fn nyc_14_moves_no_line_and_its_failures_are_confirmed() {
     let project = Project::with_packages(MODULES, DATED);
     let project = with_script(project, "nyc mocha test/mocha.cjs");
     project.assert_finds_fault(&[], 2, Some("exports.checked"));
+    assert_eq!(project.collect(|_| {}).warnings, []);
 }
 
 #[test]

@@ -100,9 +100,14 @@ impl Launcher {
             Way::Alone if !aim.every_step => run(commands.runner_alone()?)?,
             Way::Again(starts) if !aim.every_step => {
                 let chosen = starts.of(aim.files.as_ref()).unwrap_or_default();
+                let outline = &invocation.outline;
+                let has_own_step =
+                    outline.runners().count() == 1 && outline.runner_alone().is_some();
                 match run_again(&commands, &chosen, &mut run)? {
-                    Some(launch) => return Ok(launch),
-                    None => self.run_command(&commands, false, &mut run)?,
+                    Some(launch) if launch.has_arrived() => return Ok(launch),
+                    // It went through a file that is gone, as under nyc before version 15.
+                    Some(_) if has_own_step => run(commands.runner_alone()?)?,
+                    _ => self.run_command(&commands, false, &mut run)?,
                 }
             }
             _ => self.run_command(&commands, aim.every_step, &mut run)?,

@@ -199,8 +199,11 @@ impl Outline {
         let rest = &words[at..];
         if let Some(call) = call(context.manifest, rest) {
             let before = step.split(rest[0].as_str()).next().unwrap_or_default();
+            let known = self.steps.len();
             if self.add_call(context, before, call) {
-                self.may_linger |= rest.iter().any(|word| ["run-p", "-p"].contains(&&**word));
+                // Scripts that run side by side have ended before the next step begins.
+                self.may_linger |= rest.iter().any(|word| ["run-p", "-p"].contains(&&**word))
+                    && self.steps[known..].iter().any(Step::is_runner);
                 return true;
             }
         }
@@ -350,6 +353,8 @@ mod tests {
             ("dotenv -e test.env -- jest", false, true, false),
             ("npm run built", true, true, false),
             ("npm test", true, true, false),
+            ("run-p prebuilt lint && mocha", true, true, false),
+            ("run-p prebuilt env:node", true, false, false),
             ("yarn served", true, false, false),
             ("node with-database.js -- jest", true, false, false),
         ] {
