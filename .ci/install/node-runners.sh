@@ -2,7 +2,7 @@
 # Older and newer generations of each runner. Go, CMake and GoogleTest come with the machine.
 
 npm_install runners-oldest jest@26.6.3 ava@3.15.0
-npm_install runners-dated nyc@14.1.1 mocha@8.4.0
+npm_install runners-dated nyc@14.1.1 mocha@8.4.0 jest@20.0.4
 npm_install runners-old jest@29.7.0 ts-jest@29.4.15 typescript@5.4.5 vitest@3.2.4 @vitest/browser@3.2.4 vite@6.4.6
 npm_install runners-new jest@30.5.2 vitest@4.1.12 vite@8.3.4
 npm_install runners-loaders mocha@10.8.2 ava@5.3.1 typescript@5.4.5 ts-node@10.9.2 tsx@4.23.16 c8@10.1.3 nyc@17.1.0

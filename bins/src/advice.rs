@@ -99,6 +99,17 @@ fn recipe_for(runner: &str) -> &'static str {
             "with c8, --list-tests 'git ls-files *[sS]pec.js' --coverage-file coverage/lcov.info \
              --exclude spec -- npx c8 -r lcovonly jasmine {test}"
         }
+        "this version of AVA" => {
+            "with c8, --list-tests 'git ls-files test/*.js' --coverage-file coverage/lcov.info -- \
+             npx c8 -r lcovonly ava {test}"
+        }
+        "Jest before version 22" => {
+            "give --list-tests 'git ls-files *.test.js' --coverage-file coverage/lcov.info -- \
+             npx jest --coverage {test}"
+        }
+        "Vitest's browser mode" => {
+            "for the tests that need no browser, give `-- npx vitest run --browser.enabled=false`"
+        }
         _ => {
             "give a command that lists its tests, and one that runs a test and writes LCOV or \
              Cobertura, as in --list-tests './run --list' -- ./run {test} {coverage}"

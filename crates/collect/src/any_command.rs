@@ -34,6 +34,15 @@ impl Framework for AnyCommand {
         words.iter().any(|word| word.contains(TEST))
     }
 
+    /// Names like `fee.test.js`, `fee_spec.rb` and `test_fee.lua` mean the same in any language.
+    fn is_test_code(&self, path: &str) -> bool {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let marks = [".test.", ".spec.", "_test.", "_spec."];
+        crate::scope::in_test_folder(path)
+            || name.starts_with("test_")
+            || marks.iter().any(|it| name.contains(it))
+    }
+
     fn prepare(&self, session: &Session<'_>) -> Result<Box<dyn Prepared + '_>, Error> {
         let options = session.options();
         if options.list_command.is_empty() || options.command.is_empty() {

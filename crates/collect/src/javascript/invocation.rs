@@ -68,7 +68,9 @@ impl Invocation {
         match (runner, outline.foreign()) {
             (None, Some(runner)) => return Err(Error::Unsupported { runner }),
             (None, None) if !is_known() => {
-                return Err(unsupported(format!("whatever `{name}` starts")));
+                return Err(Error::Usage(format!(
+                    "testsift cannot follow whatever `{name}` starts"
+                )));
             }
             _ => {}
         }
@@ -142,8 +144,4 @@ pub(super) fn missing(runner: &str) -> Error {
         tool: format!("node_modules/{runner}"),
         advice: "install the project's dependencies, for example with `npm install`".to_owned(),
     }
-}
-
-pub(super) fn unsupported(runner: String) -> Error {
-    Error::Usage(format!("testsift cannot follow {runner}"))
 }

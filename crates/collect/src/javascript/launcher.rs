@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use testsift_process::{Command, Ending, Finished};
 
 use super::commands::Commands;
-use super::invocation::{Invocation, unsupported};
+use super::invocation::Invocation;
 use super::results::Note;
 use super::starts::{Entered, Start, Starts, Subject};
 use super::tree::Tree;
@@ -21,6 +21,12 @@ use crate::{Error, Warning};
 
 /// How long a test that is known to hang runs the second time, just to show its lines.
 const SECOND_WAIT: Duration = Duration::from_secs(3);
+/// What the scripts refuse, once they see it.
+const REFUSED: [&str; 3] = [
+    "Jest before version 22",
+    "Vitest's browser mode",
+    "this version of AVA",
+];
 
 pub(super) struct Launcher {
     pub(super) invocation: Invocation,
@@ -261,7 +267,9 @@ fn follow(
     let (finished, journals) = follower.run(command, hits)?;
     for note in journals.iter().flat_map(|journal| &journal.notes) {
         if let Note::Refused(runner) = note {
-            return Err(unsupported(runner.clone()));
+            let runner = REFUSED.into_iter().find(|it| it == runner);
+            let runner = runner.unwrap_or("this runner");
+            return Err(Error::Unsupported { runner });
         }
     }
     Ok(Launch {

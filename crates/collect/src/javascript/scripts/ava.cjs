@@ -70,7 +70,7 @@ function followApi({ prototype }) {
 async function takeOver(folder) {
   const major = Number.parseInt(require(join(folder, 'package.json')).version, 10);
   arrive((_, words) => major === 3 && words.some((word) => word.endsWith('subprocess.js')));
-  if (major < 3) return journal.refuse('AVA before version 3');
+  if (major < 3) return journal.refuse('this version of AVA');
   // It is CommonJS, and its workers are processes.
   if (major === 3) {
     onLoad(/[\\/]ava[\\/]lib[\\/]api\.js$/, followApi);

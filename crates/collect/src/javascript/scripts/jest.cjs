@@ -74,7 +74,9 @@ function arrangeIn(Runner) {
  */
 function takeOver(configuration, requireAsJest) {
   const { version } = requireAsJest('jest-config/package.json');
-  const isEarlier = Number.parseInt(version, 10) < 27;
+  const generation = Number.parseInt(version, 10);
+  if (generation < 22) require('./journal.cjs').refuse('Jest before version 22');
+  const isEarlier = generation < 27;
   /** @param {any} read */
   const adjust = ({ globalConfig, projectConfig, configs = [projectConfig], ...others }) => {
     require('./global-setup.cjs').beginSetup([globalConfig, ...configs].flatMap((config) => config.globalSetup ?? []));
