@@ -141,10 +141,10 @@ fn a_data_file_and_a_deletion_are_found_among_innocent_edits_and_the_patch_undoe
     let findings = shop.findings();
     assert_eq!(
         verdicts(&findings),
-        ["change test_tax rates.json:2", "change test_fee shop.py:14"]
+        ["change test_fee shop.py:14", "change test_tax rates.json:2"]
     );
     assert_eq!(
-        findings["verdicts"][1]["places"][0]["removed"],
+        findings["verdicts"][0]["places"][0]["removed"],
         json!(["    total += 5"])
     );
     assert_eq!(findings["verdicts"][0]["commit"], Value::Null);
