@@ -341,7 +341,6 @@ impl Assembly<'_> {
         }
     }
 
-    /// What weakens the ranking, or is missing from it.
     /// That a cache's lines may rank too high matters only where they rank high.
     fn narrowed(&self, warning: &Warning) -> Option<Warning> {
         let Warning::Run(CacheUsersUnknown { places }) = warning else {
@@ -355,6 +354,7 @@ impl Assembly<'_> {
         (!places.is_empty()).then_some(Warning::Run(CacheUsersUnknown { places }))
     }
 
+    /// What weakens the ranking, or is missing from it.
     fn doubts(&self, findings: &Findings) -> Vec<Warning> {
         let mut warnings = Vec::new();
         if findings.conclusion == Conclusion::Ranked {
