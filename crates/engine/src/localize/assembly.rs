@@ -158,13 +158,7 @@ impl Assembly<'_> {
 
     fn causes(&mut self) -> Vec<Cause> {
         let (spectrum, diagnosis) = (self.spectrum, self.diagnosis);
-        let first = Vec::from_iter(
-            diagnosis
-                .ranking
-                .suspects()
-                .take(LEADING)
-                .map(|it| it.element),
-        );
+        let first = self.leading();
         let is_run_by = |id: ElementId, tests: &[TestId]| {
             diagnosis.counts.failed_at(id) as usize == tests.len()
                 && tests.iter().all(|&test| spectrum.row(test).contains(id))
@@ -341,13 +335,17 @@ impl Assembly<'_> {
         }
     }
 
+    fn leading(&self) -> Vec<ElementId> {
+        let suspects = self.diagnosis.ranking.suspects().take(LEADING);
+        suspects.map(|it| it.element).collect()
+    }
+
     /// That a cache's lines may rank too high matters only where they rank high.
     fn narrowed(&self, warning: &Warning) -> Option<Warning> {
         let Warning::Run(CacheUsersUnknown { places }) = warning else {
             return Some(warning.clone());
         };
-        let first = self.diagnosis.ranking.suspects().take(LEADING);
-        let first = first.map(|suspect| self.spectrum.element(suspect.element));
+        let first = (self.leading().into_iter()).map(|id| self.spectrum.element(id));
         let leading = Vec::from_iter(first.filter_map(|it| it.function.or(it.file)));
         let mut places = places.clone();
         places.retain(|place| leading.contains(&place.as_str()));

@@ -65,8 +65,9 @@ pub(super) fn judge(
     if let (true, [visit], Ending::Exited(code)) = (is_program, &mut pass.visits[..], pass.ending) {
         visit.code = Some(code);
     }
-    if let (Ending::Exited(0), Some(count)) = (pass.ending, FAILURE_COUNT.find(&pass.log))
+    if pass.ending == Ending::Exited(0)
         && session.selection().is_whole()
+        && let Some(count) = FAILURE_COUNT.find(&pass.log)
     {
         let line = String::from_utf8_lossy(count.as_bytes()).into_owned();
         session.warn(Warning::PrintsFailure { line });
